@@ -4,6 +4,7 @@ import { startJobQueue, type JobOptions, type JobQueue } from "./jobs/queue.js";
 import { migrate, TAKE_SCHEMA_LOCK } from "./migrate.js";
 import { connectToServer } from "./server.js";
 import { shareConnection, type Lane, type PoolLoad, type Tx } from "./sessions.js";
+import type { Sql } from "./sql.js";
 import type { WholeTenant } from "./transaction.js";
 
 export type Storage =
@@ -17,7 +18,9 @@ export interface Database {
    * again if PostgreSQL picks it to end a deadlock.
    */
   inTenant<T>(tenantId: string, work: (tx: Tx) => Promise<T>, lane?: Lane): Promise<T>;
-  /** The same, with leave to pause between statements, to copy, fill or purge a tenant. */
+  /** One routine statement that only reads a tenant's rows, in a single round trip. */
+  readInTenant<Row>(tenantId: string, statement: Sql): Promise<Row[]>;
+  /** A transaction with leave to pause between statements, to copy, fill or purge a tenant. */
   inWholeTenant<T>(tenantId: string, whole: WholeTenant, work: (tx: Tx) => Promise<T>): Promise<T>;
   /** One transaction that can list the tenants and sees nothing inside them. */
   inDirectory<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
@@ -52,6 +55,10 @@ export async function openDatabase(
   return {
     inTenant: (tenantId, work, lane = "request") =>
       sessions.asApplication({ tenantId, routine: lane === "routine" }, lane, work),
+    readInTenant: (tenantId, statement) =>
+      sessions.asApplication({ tenantId, routine: true, glance: true }, "routine", (tx) =>
+        tx.$queryRaw(statement),
+      ),
     inWholeTenant: (tenantId, whole, work) =>
       sessions.asApplication({ tenantId, whole }, "background", work),
     inDirectory: (work) => sessions.asApplication({ directory: true }, "request", work),

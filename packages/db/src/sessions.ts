@@ -55,7 +55,9 @@ export function shareConnection(
       return await withSession(pool, async (session) => {
         const { tx, commit, end } = await begin(session, terms);
         [stage, away] = ["working", false];
-        const result = await work(tx).finally(end);
+        const working = work(tx).finally(end);
+        if (terms.glance) return (await Promise.all([working, commit()]))[0];
+        const result = await working;
         stage = "committing";
         await commit();
         return result;

@@ -26,13 +26,23 @@ types.setTypeParser(pg.types.builtins.TIMESTAMPTZ, (at) => new Date(`${at.replac
 export function statementsThrough(send: Send, prepared: boolean): Statements {
   function run(given: TemplateStringsArray | Sql, more: unknown[]): Promise<pg.QueryResult> {
     const { text, values } = "raw" in given ? sql(given, ...more) : given;
-    return send({ text, values, types, name: prepared ? nameOf(text) : undefined });
+    const name = prepared ? nameOf(text) : undefined;
+    return send({ text, values: values.map(asParameter), types, name });
   }
   return {
     $queryRaw: async (text, ...values) => (await run(text, values)).rows as never,
     $executeRaw: async (text, ...values) => (await run(text, values)).rowCount ?? 0,
     $queryRawUnsafe: async (text, ...values) => (await send({ text, values, types })).rows as never,
   };
+}
+
+/** A `Float32Array` goes in pgvector's binary form: PGlite takes longer to read digits than to search. */
+function asParameter(value: unknown): unknown {
+  if (!(value instanceof Float32Array)) return value;
+  const bytes = Buffer.alloc(4 + value.byteLength);
+  bytes.writeUInt16BE(value.length);
+  value.forEach((number, at) => bytes.writeFloatBE(number, 4 + 4 * at));
+  return bytes;
 }
 
 function nameOf(text: string): string | undefined {

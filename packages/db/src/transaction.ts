@@ -14,6 +14,8 @@ export interface Terms {
   /** Its statements are planned once for any values. For frequent ones, shaped to need no better. */
   routine?: boolean;
   whole?: WholeTenant;
+  /** It only reads, and sends all its statements at once, so its end needn't wait for their answers. */
+  glance?: boolean;
 }
 
 export interface Transaction {
@@ -43,12 +45,13 @@ const uses = new WeakMap<pg.PoolClient, number>();
 let modelsThrough: ReturnType<typeof lendModels> | undefined;
 
 export async function begin(session: pg.PoolClient, terms: Terms): Promise<Transaction> {
-  const { tenantId = "", directory = false, routine = false, whole } = terms;
+  const { tenantId = "", directory = false, routine = false, whole, glance } = terms;
   const used = (uses.get(session) ?? 0) + 1;
   uses.set(session, used % USES_OF_A_PLAN);
   const begun = sendOn(session, {
     text: `
-    BEGIN ${whole === "snapshot" ? "ISOLATION LEVEL REPEATABLE READ" : ""}; ${SETTINGS};
+    BEGIN ${whole === "snapshot" ? "ISOLATION LEVEL REPEATABLE READ" : ""} ${glance ? "READ ONLY" : ""};
+    ${SETTINGS};
     ${whole ? PATIENT : ""};
     SET LOCAL memhub.tenant = ${pg.escapeLiteral(tenantId)};
     SET LOCAL memhub.directory = ${directory ? "on" : "off"};

@@ -25,14 +25,13 @@ export async function authenticate(hub: Hub, secret: string | undefined): Promis
 
   const tenantId = tenantIdIn(secret);
   const [found] = tenantId
-    ? await hub.db.inTenant(
+    ? await hub.db.readInTenant<CallerRow & { revoked: boolean; expired: boolean }>(
         tenantId,
-        (tx) => tx.$queryRaw<(CallerRow & { revoked: boolean; expired: boolean })[]>`
+        sql`
           SELECT ${CALLER_COLUMNS}, k.id AS "keyId", k.read_only AS "readOnly",
                  k.revoked_at IS NOT NULL AS revoked, k.expires_at <= ${new Date()} AS expired
           FROM api_keys k JOIN actors a ON a.id = k.owner_id
           WHERE k.secret_hash = ${hash}`,
-        "routine",
       )
     : [];
   if (!found) throw unauthenticated("This key is not known to the hub. Check it, or ask an admin.");

@@ -17,7 +17,7 @@ export interface StandingQuestion {
   digest: string;
   terms: string[];
   space: string | null;
-  vector: string | null;
+  vector: number[] | null;
   least: number;
 }
 
@@ -30,8 +30,8 @@ export async function standingQuestion(
   // Subscribers return as soon as a restarted hub listens, and would go by words alone for good.
   await hub.embedder.settled();
   const embedded = await embedQuestion(hub, question);
-  const { space = null, vector = null } =
-    embedded && embedded.familiarity >= LEAST_FAMILIARITY ? embedded : {};
+  const understood = embedded && embedded.familiarity >= LEAST_FAMILIARITY;
+  const [space, vector] = understood ? [embedded.space, [...embedded.vector]] : [null, null];
   const terms = [...new Set(termsOf(question))].slice(0, MOST_TERMS);
   return { digest: digestOf(question, space, least), terms, space, vector, least };
 }

@@ -38,7 +38,7 @@ export async function prepareScreened(hub: Hub, screened: Screened): Promise<Pre
   return { ...describe(screened), embedding: (await embedding)?.[0] ?? null };
 }
 
-export function writtenIn({ draft }: Screened): Written {
+function writtenIn({ draft }: Screened): Written {
   return { content: draft.content, ...draft.supplied };
 }
 

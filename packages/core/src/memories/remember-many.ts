@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import type { Caller } from "../access/actors.js";
@@ -7,9 +8,8 @@ import { HubError, type ErrorCode } from "../errors.js";
 import type { Hub } from "../hub/hub.js";
 import { parse } from "../input/parse.js";
 import { LIMITS } from "../limits.js";
-import { embedMemories, type Embedding } from "../recall/embeddings.js";
 import type { RememberInput } from "./inputs.js";
-import { describe, writtenIn } from "./prepare.js";
+import { describe, embed, type Prepared } from "./prepare.js";
 import { accept, commit, type AcceptedWrite, type Remembered } from "./remember.js";
 
 /** How many memories go to the embedder together. */
@@ -24,7 +24,10 @@ export type RememberResult =
 
 const batch = z.object({ inputs: z.array(z.unknown()).max(LIMITS.batch) });
 
-/** Each memory commits by itself, in order, while the embedder works on those that follow. */
+/** A write with all that was worked out from it, or why it was refused. */
+type Ready = { write: AcceptedWrite; prepared: Prepared } | HubError;
+
+/** Each memory commits by itself, in order, while those that follow are scanned and embedded. */
 export async function rememberMany(
   hub: Hub,
   caller: Caller,
@@ -32,27 +35,14 @@ export async function rememberMany(
 ): Promise<RememberResult[]> {
   parse(batch, { inputs });
   assertNotReadOnly(caller);
-  const writes: (AcceptedWrite | HubError)[] = [];
-  for (const input of inputs) {
-    writes.push(await accept(hub, caller, input).catch(asRefusal));
-    // Scanning is all computation; other requests get their turn between memories.
-    await setImmediate();
-  }
-
-  const embedded = embedInSteps(
-    hub,
-    writes.flatMap((write) => (write instanceof HubError ? [] : [write])),
-  );
   const patientUntil = Date.now() + INLINE_MODEL_MS;
   const results: RememberResult[] = [];
-  for (const write of writes) {
+  for await (const ready of aheadOfTime(prepareInSteps(hub, caller, inputs))) {
     let outcome: Remembered | HubError;
-    if (write instanceof HubError) outcome = write;
+    if (ready instanceof HubError) outcome = ready;
     else {
-      const prepared = describe(write.screened);
-      prepared.embedding = (await embedded.get(write)) ?? null;
-      write.strong &&= Date.now() < patientUntil;
-      outcome = await commit(hub, caller, write, prepared).catch(asRefusal);
+      ready.write.strong &&= Date.now() < patientUntil;
+      outcome = await commit(hub, caller, ready.write, ready.prepared).catch(asRefusal);
     }
     if (outcome instanceof HubError) {
       await recordRefusal(hub, caller, "rememberMany", outcome);
@@ -62,27 +52,31 @@ export async function rememberMany(
   return results;
 }
 
-function embedInSteps(
+async function* prepareInSteps(
   hub: Hub,
-  writes: AcceptedWrite[],
-): Map<AcceptedWrite, Promise<Embedding | undefined>> {
+  caller: Caller,
+  inputs: readonly RememberInput[],
+): AsyncGenerator<Ready> {
   let characters = 0;
-  const inline = writes.filter(
-    ({ screened }) => (characters += screened.draft.content.length) <= INLINE_CHARACTERS,
-  );
-  const embedded = new Map<AcceptedWrite, Promise<Embedding | undefined>>();
-  let previous: Promise<Embedding[] | null> = Promise.resolve(null);
-  for (let start = 0; start < inline.length; start += STEP) {
-    const step = inline.slice(start, start + STEP);
-    const texts = step.map(({ screened }) => writtenIn(screened));
-    previous = previous.then(() => embedMemories(hub, texts, "write"));
-    for (const [at, write] of step.entries())
-      embedded.set(
-        write,
-        previous.then((all) => all?.[at]),
-      );
+  for (let start = 0; start < inputs.length; start += STEP) {
+    const step: Ready[] = [];
+    for (const input of inputs.slice(start, start + STEP)) {
+      const write = await accept(hub, caller, input).catch(asRefusal);
+      step.push(write instanceof HubError ? write : { write, prepared: describe(write.screened) });
+      // This is all computation; commits and other requests get their turn between memories.
+      await setImmediate();
+    }
+    const inline = step
+      .flatMap((ready) => (ready instanceof HubError ? [] : [ready.prepared]))
+      .filter(({ draft }) => (characters += draft.content.length) <= INLINE_CHARACTERS);
+    if (inline.length > 0) await embed(hub, inline);
+    yield* step;
   }
-  return embedded;
+}
+
+/** A stream fills its buffer without waiting for its reader, and stops when the reader does. */
+function aheadOfTime<Item>(items: AsyncIterable<Item>): AsyncIterable<Item> {
+  return Readable.from(items, { highWaterMark: LIMITS.batch });
 }
 
 function asRefusal(error: unknown): HubError {

@@ -1,5 +1,4 @@
 import { EmbedderUnavailable, type PassagePriority } from "@memhub/models";
-import pgvector from "pgvector";
 import type { Hub } from "../hub/hub.js";
 import { masked } from "../privacy/personal-data.js";
 import { headedPassagesOf, type Written } from "./searchable.js";
@@ -10,13 +9,13 @@ export interface VectorSpace {
   dimensions: number;
 }
 
-/** One memory's passages, in pgvector's text form. */
+/** One memory's passages. */
 export interface Embedding extends VectorSpace {
-  vectors: string[];
+  vectors: Float32Array[];
 }
 
 export interface QuestionVector extends VectorSpace {
-  vector: string;
+  vector: Float32Array;
   /** From 0 to 1: how well the model knows the question's words. */
   familiarity: number;
 }
@@ -47,8 +46,7 @@ export async function embedMemories(
   );
   if (!vectors?.[0]) return null;
   const space = spaceOf(hub, vectors[0].length);
-  const texts = vectors.map(asText);
-  return passages.map(({ length }) => ({ ...space, vectors: texts.splice(0, length) }));
+  return passages.map(({ length }) => ({ ...space, vectors: vectors.splice(0, length) }));
 }
 
 /** Null if the embedder can't serve; recall then goes by keywords alone. */
@@ -56,7 +54,7 @@ export async function embedQuestion(hub: Hub, question: string): Promise<Questio
   const embedded = await attempt(hub, "question", hub.embedder.embedQuery(outbound(hub, question)));
   if (!embedded) return null;
   const { vector, familiarity } = embedded;
-  return { ...spaceOf(hub, vector.length), vector: asText(vector), familiarity };
+  return { ...spaceOf(hub, vector.length), vector, familiarity };
 }
 
 /** Masked before it is cut into passages, which could part personal data from what marks it. */
@@ -74,8 +72,4 @@ async function attempt<T>(hub: Hub, purpose: string, call: Promise<T>): Promise<
     if (!(err instanceof EmbedderUnavailable)) hub.log.warn({ err }, "Embedding failed");
     return null;
   }
-}
-
-function asText(vector: Float32Array): string {
-  return pgvector.toSql(Array.from(vector)) as string;
 }

@@ -1,4 +1,4 @@
-import { sql, type Sql, type Tx } from "@memhub/db";
+import { listOf, sql, type Sql, type Tx } from "@memhub/db";
 import type { Change } from "../audit/change.js";
 import type { Hub } from "../hub/hub.js";
 import type { Embedding } from "./embeddings.js";
@@ -13,10 +13,11 @@ export const EMBED_BACKLOG = "embed-backlog";
 export const INDEXED: Sql = sql`m.type <> 'OUTCOME'`;
 
 export function insertPassages(memoryId: string, embedding: Embedding | null): Sql {
+  const vectors = embedding?.vectors.map((vector) => sql`${vector}::vector`) ?? [];
   return sql`
     INSERT INTO passages (memory_id, ordinal, space, embedding)
-    SELECT ${memoryId}::uuid, ordinal, ${embedding?.space ?? ""}, vector::vector
-    FROM unnest(${embedding?.vectors ?? []}::text[]) WITH ORDINALITY AS passage (vector, ordinal)`;
+    SELECT ${memoryId}::uuid, ordinal, ${embedding?.space ?? ""}, vector
+    FROM unnest(ARRAY[${listOf(vectors)}]::vector[]) WITH ORDINALITY AS passage (vector, ordinal)`;
 }
 
 /** Makes a memory findable by keyword at once, and by meaning at once or through a job. */

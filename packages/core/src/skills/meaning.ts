@@ -13,7 +13,7 @@ export interface Named {
 export interface Meaning {
   terms: string[];
   space: string;
-  vector: string | null;
+  vector: Float32Array | null;
 }
 
 /** The format has agents choose a skill by its name and description, so these are what is embedded. */
