@@ -1,14 +1,8 @@
-import { sql, type Sql, type Tx } from "@memhub/db";
-import { LRUCache } from "lru-cache";
+import { sql, type Sql } from "@memhub/db";
 import type { Turn } from "./turn.js";
 
 /** How many candidates each arm brings to the fusion. */
 export const ARM_DEPTH = 100;
-
-/** Up to this many eligible memories, going through all of them beats walking an index. */
-const MOST_FOR_EXACT_SEARCH = 1_500;
-/** Counting costs as much as the search. A stale "many" is safe: exact search backs the index up. */
-const admitsMany = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });
 
 /** What ranking needs to know of a memory, whichever arm found it. */
 export interface Candidate extends Turn {
@@ -37,17 +31,4 @@ export const CANDIDATE_COLUMNS: Sql = sql`
 export function joinEligible(memoryId: Sql, eligible: Sql): Sql {
   return sql`CROSS JOIN LATERAL (
     SELECT * FROM memories m WHERE m.id = ${memoryId} AND ${eligible} OFFSET 0) m`;
-}
-
-export async function areMany(tx: Tx, eligible: Sql): Promise<boolean> {
-  // The condition names its caller, and also the present moment, which would make every key new.
-  const key = JSON.stringify([
-    eligible.text,
-    eligible.values.filter((value) => !(value instanceof Date)),
-  ]);
-  if (admitsMany.has(key)) return true;
-  const beyond = await tx.$queryRaw<unknown[]>`
-    SELECT 1 FROM memories m WHERE ${eligible} OFFSET ${MOST_FOR_EXACT_SEARCH} LIMIT 1`;
-  if (beyond.length > 0) admitsMany.set(key, true);
-  return beyond.length > 0;
 }

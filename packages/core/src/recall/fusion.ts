@@ -16,8 +16,11 @@ const LENGTH = { note: 32, document: 64 };
 const SAMPLE = 10;
 /** Some passage of a long memory comes close by chance, so its opening has a say too. */
 const OPENING_SHARE = 0.3;
-/** Added on top: the graph mostly speaks where the other arms are silent. */
-const GRAPH_WEIGHT = 0.25;
+/**
+ * Added on top. A relation leads where the other arms are silent, whereas a name that the question
+ * and the memory share has already counted as a keyword.
+ */
+const GRAPH_WEIGHT = { related: 0.25, named: 0.1 };
 
 export interface Evidence {
   keywords: KeywordMatch[];
@@ -86,7 +89,8 @@ export function fuse(
     add(match, { vector: scaleMeaning(meaningOf(match)) * weight, similarity, openingSimilarity });
   }
   for (const match of entities) {
-    add(match, { graph: match.closeness * GRAPH_WEIGHT, hops: match.hops });
+    const { related, named } = GRAPH_WEIGHT;
+    add(match, { graph: match.closeness * (match.hops > 0 ? related : named), hops: match.hops });
   }
   return [...matches.values()];
 }

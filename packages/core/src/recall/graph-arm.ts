@@ -3,6 +3,7 @@ import { entityIdOf } from "../graph/entity-ids.js";
 import { mentionedKeys } from "../graph/extraction/mentioned-keys.js";
 import { MOST_HOPS, reached } from "../graph/walk.js";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
+import { areFew, isAmongFew } from "./breadth.js";
 
 const FAN_OUT = 8;
 const MOST_ENTITIES = 32;
@@ -29,8 +30,10 @@ export async function matchEntities(
 ): Promise<GraphMatch[]> {
   const from = mentionedKeys(question).map((key) => entityIdOf(tenantId, key));
   if (from.length === 0) return [];
+  const few = await areFew(tx, eligible);
+  const likely = (memoryId: Sql): Sql => (few ? isAmongFew(memoryId, eligible) : sql`TRUE`);
   return tx.$queryRaw`
-    WITH ${reached({ from, hops, fanOut: FAN_OUT, eligible })},
+    WITH ${reached({ from, hops, fanOut: FAN_OUT, eligible, likely: likely(sql`r.memory_id`) })},
     about AS (
       SELECT mentioning.*, entity.hops, count(*) OVER (PARTITION BY entity.id)::int AS mentions
       FROM (
@@ -38,7 +41,8 @@ export async function matchEntities(
         GROUP BY id ORDER BY 2 LIMIT ${from.length + MOST_ENTITIES}
       ) entity, LATERAL (
         SELECT ${CANDIDATE_COLUMNS} FROM mentions ${joinEligible(sql`mentions.memory_id`, eligible)}
-        WHERE mentions.entity_id = entity.id LIMIT ${MOST_MENTIONS + 1}
+        WHERE mentions.entity_id = entity.id AND ${likely(sql`mentions.memory_id`)}
+        LIMIT ${MOST_MENTIONS + 1}
       ) mentioning
     )
     SELECT * FROM (

@@ -27,7 +27,7 @@ export interface Search {
 
 export type { RecallHit };
 
-/** What a question's words lead to, which can be found while the question is being embedded. */
+/** What a question's words lead to, which can be found while it is embedded and searched by meaning. */
 export interface Leads extends Pick<Evidence, "keywords" | "entities"> {
   periods: Period[];
 }
@@ -53,13 +53,15 @@ export async function findHits(
   tx: Tx,
   asker: Caller,
   search: Search,
-  leads?: Leads,
+  leads?: Promise<Leads>,
 ): Promise<RecallHit[]> {
   const { profile } = asker;
   const { query, question, asOf, filter = {}, limit = profile.limit ?? DEFAULT_LIMIT } = search;
   const view = viewOf(asker, withSuperseded(filter), asOf);
-  const { periods, ...byWords } = leads ?? (await findLeads(tx, asker, search));
-  const vectors = question ? await matchMeaning(tx, question, view.eligible) : [];
+  const [{ periods, ...byWords }, vectors] = await Promise.all([
+    leads ?? findLeads(tx, asker, search),
+    question ? matchMeaning(tx, question, view.eligible) : [],
+  ]);
   const evidence: Evidence = { ...byWords, question, vectors };
 
   const now = asOf ?? new Date();

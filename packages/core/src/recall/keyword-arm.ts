@@ -1,14 +1,17 @@
 import { raw, sql, type Sql, type Tx } from "@memhub/db";
-import { areMany, ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
+import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
 import { askedTermsOf } from "./asked-terms.js";
+import { areFew, idsOf } from "./breadth.js";
 import { corpusOf, countHolders, postingsOf, type Corpus, type CountedTerm } from "./corpus.js";
 
 const K1 = 0.9;
 const B = 0.4;
 /** The rarest terms find the matches: so many of them, and more for as long as their postings fit. */
-const LEADING = { terms: 2, postings: 6_000 };
+const LEADING = { terms: 2, postings: 3_000 };
 /** The commoner terms then add to the scores of so many matches. */
-const SHORTLIST = 3 * ARM_DEPTH;
+const SHORTLIST = 10 * ARM_DEPTH;
+/** Up to this many postings, it is no trouble to look up the memory of each. */
+const FEW_POSTINGS = 3 * ARM_DEPTH;
 
 export interface KeywordMatch extends Candidate {
   bm25: number;
@@ -44,15 +47,15 @@ export async function matchKeywords(
   const leading = held.filter(
     ({ holders }, place) => (postings += holders) <= mostPostings || place < LEADING.terms,
   );
-  if (postings <= mostPostings) return best(scores(held, corpus));
-  if (leading.length < held.length && (await areMany(tx, eligible))) {
-    const matches = await best(shortlisted(leading, held.slice(leading.length), corpus, eligible));
+  // Most postings may be of memories that the caller can't read, and aren't worth adding up.
+  if (postings > Math.min(FEW_POSTINGS, mostPostings) && (await areFew(tx, eligible))) {
+    return best(scores(weighed(held, corpus, idsOf(eligible))));
+  }
+  if (leading.length < held.length) {
+    const matches = await best(shortlisted(leading, held.slice(leading.length), corpus));
     if (matches.length === ARM_DEPTH) return matches;
   }
-  // Most postings may be of memories that the caller can't read, and aren't worth adding up.
-  const few = !(await areMany(tx, eligible));
-  const among = sql`(memory_id IN (SELECT m.id FROM memories m WHERE ${eligible})) IS TRUE`;
-  return best(scores(held, corpus, few ? among : undefined));
+  return best(scores(weighed(held, corpus)));
 }
 
 function idfOf({ weight, holders }: CountedTerm, { size }: Corpus): number {
@@ -60,7 +63,9 @@ function idfOf({ weight, holders }: CountedTerm, { size }: Corpus): number {
 }
 
 /** A row for each posting of the terms, with its part of the memory's score. */
-function weighed(terms: readonly CountedTerm[], corpus: Corpus, where?: Sql): Sql {
+function weighed(terms: readonly CountedTerm[], corpus: Corpus, among?: Sql): Sql {
+  // As an array, the ids are tested inside the index, which skips what lies between them.
+  const where = among && sql`memory_id = ANY (ARRAY(${among}))`;
   return sql`
     SELECT memory_id, idf AS matched, idf * frequency * ${K1 + 1}::float8
       / (frequency + ${K1 * (1 - B)}::float8 + ${(K1 * B) / corpus.meanLength}::float8 * term_count) AS bm25
@@ -70,26 +75,18 @@ function weighed(terms: readonly CountedTerm[], corpus: Corpus, where?: Sql): Sq
     ) AS asked (first, last, idf), LATERAL (${postingsOf(terms, where)} OFFSET 0) posting`;
 }
 
-function scores(terms: readonly CountedTerm[], corpus: Corpus, where: Sql = sql`TRUE`): Sql {
+function scores(parts: Sql): Sql {
   return sql`
-    SELECT memory_id, sum(matched) AS matched, sum(bm25) AS bm25
-    FROM (${weighed(terms, corpus)}) weighed WHERE ${where} GROUP BY memory_id`;
+    SELECT memory_id, sum(matched) AS matched, sum(bm25) AS bm25 FROM (${parts}) part GROUP BY memory_id`;
 }
 
 function shortlisted(
   leading: readonly CountedTerm[],
   others: readonly CountedTerm[],
   corpus: Corpus,
-  eligible: Sql,
 ): Sql {
-  const own = sql`memory_id = listed.memory_id`;
-  return sql`
-    SELECT listed.memory_id, listed.matched + coalesce(more.matched, 0) AS matched,
-           listed.bm25 + coalesce(more.bm25, 0) AS bm25
-    FROM (
-      SELECT led.* FROM (${scores(leading, corpus)} ORDER BY bm25 DESC, memory_id DESC OFFSET 0) led
-      ${joinEligible(sql`led.memory_id`, eligible)} LIMIT ${raw(`${SHORTLIST}`)}
-    ) listed, LATERAL (
-      SELECT sum(matched) AS matched, sum(bm25) AS bm25 FROM (${weighed(others, corpus, own)}) weighed
-    ) more`;
+  return scores(sql`
+    WITH listed AS MATERIALIZED (
+      ${scores(weighed(leading, corpus))} ORDER BY bm25 DESC, memory_id DESC LIMIT ${raw(`${SHORTLIST}`)})
+    TABLE listed UNION ALL ${weighed(others, corpus, sql`SELECT memory_id FROM listed`)}`);
 }

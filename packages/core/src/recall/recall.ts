@@ -41,11 +41,11 @@ export async function recall(hub: Hub, caller: Caller, input: RecallInput): Prom
   const query = await maskSecrets(asked.query);
   const asker = asked.asAgent === undefined ? caller : await agentFor(hub, caller, asked.asAgent);
   const search = { ...asked, query };
-  // No transaction waits for the embedder. What is shown is read, and permitted, in the second.
-  const [question, leads] = await Promise.all([
-    embedQuestion(hub, query),
-    hub.db.inTenant(caller.tenant.id, (tx) => findLeads(tx, asker, search), "routine"),
-  ]);
+  // No transaction waits for the embedder. What is shown is read, and permitted, in the second. That
+  // one may wait for the first, which is ahead of it in the queue for a connection.
+  const embedding = embedQuestion(hub, query);
+  const leads = hub.db.inTenant(caller.tenant.id, (tx) => findLeads(tx, asker, search), "routine");
+  const question = await Promise.race([embedding, leads.then(() => embedding)]);
 
   const answer = await inRead(
     hub,

@@ -1,5 +1,6 @@
 import { literal, raw, sql, type Sql, type Tx } from "@memhub/db";
-import { areMany, ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
+import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
+import { areFew } from "./breadth.js";
 import type { QuestionVector } from "./embeddings.js";
 
 export interface VectorMatch extends Candidate {
@@ -15,7 +16,7 @@ export async function matchMeaning(
   eligible: Sql,
   depth: number = ARM_DEPTH,
 ): Promise<VectorMatch[]> {
-  const indexed = await areMany(tx, eligible);
+  const indexed = !(await areFew(tx, eligible, depth));
 
   // The cast and the literal must read as in the partial index, or PostgreSQL won't use it.
   const type = raw(`vector(${question.dimensions})`);
