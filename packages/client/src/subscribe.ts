@@ -93,9 +93,10 @@ async function* listen(
     const parser = createParser({
       onEvent: ({ event, data }) => event === "next" && results.push(data),
     });
-    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    const reader = response.body.getReader();
+    const decoder = new TextDecoder();
     for (let read; !(read = await heard(reader.read())).done;) {
-      parser.feed(read.value);
+      parser.feed(decoder.decode(read.value, { stream: true }));
       for (const result of results.splice(0)) yield dataIn(connection, result);
     }
     throw new MemhubError("UNAVAILABLE", `The hub at ${endpoint} ended the stream.`);

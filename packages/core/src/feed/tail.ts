@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Tx } from "@memhub/db";
 import { readmit } from "../access/authenticate.js";
 import { inChange, theHubIn } from "../audit/change.js";
@@ -11,6 +12,8 @@ const POLL_MS = 500;
 /** Keys and sessions also expire, which no event announces. */
 const READMIT_MS = 2_000;
 const STALL_MS = 30_000;
+/** So many streams get their events at a time, so that the first are on their way while the rest are made. */
+const HANDFUL = 32;
 /** A purged tenant has no log, and checking its subscribers shuts them all out. */
 const PURGED = { head: 0, governed: true };
 
@@ -87,6 +90,7 @@ export class Tail {
       for (const [index, stream] of group.entries()) {
         stream.position = through;
         stream.add(events[index] ?? []);
+        if ((index + 1) % HANDFUL === 0) await setImmediate();
       }
       this.#again ||= through < head;
     }

@@ -2,7 +2,7 @@ import { ARM_DEPTH, type Candidate } from "./arm.js";
 import type { QuestionVector } from "./embeddings.js";
 import type { GraphMatch } from "./graph-arm.js";
 import type { KeywordMatch } from "./keyword-arm.js";
-import type { VectorMatch } from "./vector-arm.js";
+import { INDEX_DEPTH, type VectorMatch } from "./vector-arm.js";
 
 /**
  * The vector arm's share of a score. It is small when the model doesn't know the question's words.
@@ -70,8 +70,11 @@ export function fuse(
 ): Match[] {
   const chosen = keywordWeight === undefined ? null : 1 - keywordWeight;
   const weight = question ? (chosen ?? vectorWeight(question.familiarity, keywords)) : 0;
-  const scaleBm25 = scaleOf(keywords.map(({ bm25 }) => bm25));
-  const scaleMeaning = scaleOf(vectors.map(meaningOf));
+  const scaleBm25 = scaleOf(
+    keywords.map(({ bm25 }) => bm25),
+    ARM_DEPTH,
+  );
+  const scaleMeaning = scaleOf(vectors.map(meaningOf), INDEX_DEPTH);
 
   const matches = new Map<string, Match>();
   const add = (candidate: Candidate, parts: Partial<Parts>): void => {
@@ -115,8 +118,8 @@ function between(from: number, to: number, share: number): number {
 }
 
 /** An arm that had few candidates is scaled from zero: its last is not thereby a poor one. */
-function scaleOf(scores: number[]): (score: number) => number {
-  const low = Math.min(...scores, scores.length < ARM_DEPTH / 2 ? 0 : Infinity);
+function scaleOf(scores: number[], depth: number): (score: number) => number {
+  const low = Math.min(...scores, scores.length < depth / 2 ? 0 : Infinity);
   const range = Math.max(...scores) - low;
   return (score) => (range > 1e-9 ? (score - low) / range : 1);
 }

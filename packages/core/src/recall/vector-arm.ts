@@ -3,6 +3,9 @@ import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./ar
 import { areFew } from "./breadth.js";
 import type { QuestionVector } from "./embeddings.js";
 
+/** A walk of the index costs more the further it goes, and past this it found no more answers. */
+export const INDEX_DEPTH: number = ARM_DEPTH / 2;
+
 export interface VectorMatch extends Candidate {
   /** The cosine between the question and the memory's closest passage. */
   similarity: number;
@@ -24,7 +27,8 @@ export async function matchMeaning(
   const inSpace = sql`p.space = ${literal(question.space)}`;
 
   // The index finds passages, so where long memories take most places it is asked for more.
-  for (let wanted = depth; indexed; wanted *= 4) {
+  const enough = Math.min(depth, INDEX_DEPTH);
+  for (let wanted = enough; indexed; wanted *= 4) {
     const nearest = await tx.$queryRaw<VectorMatch[]>`
       SELECT ${CANDIDATE_COLUMNS}, -(${distance}) AS similarity,
              -CASE WHEN p.ordinal = 1 THEN ${distance} ELSE (
@@ -35,7 +39,7 @@ export async function matchMeaning(
     // It gives up after a while when few of the rows near the question are eligible.
     if (nearest.length < wanted) break;
     const memories = bestOfEach(nearest);
-    if (memories.length >= depth / 2) return memories.slice(0, depth);
+    if (memories.length >= enough / 2) return memories.slice(0, depth);
   }
   return tx.$queryRaw`
     SELECT ${CANDIDATE_COLUMNS}, closest.*

@@ -3,6 +3,8 @@ import type { Sessions } from "../sessions.js";
 const CHECK_EVERY_MS = 2_000;
 const GROWTH_WHEN_IDLE = 1.2;
 const GROWTH_WHEN_BUSY = 2;
+/** Keyword search reads postings from their index alone, but only those that a vacuum has seen. */
+const GROWTH_OF_POSTINGS = 1.1;
 
 /**
  * PGlite has no autovacuum. New and dead rows both make a table grow, so tables that have outgrown
@@ -36,8 +38,9 @@ async function tidy(sessions: Sessions, growth: number): Promise<void> {
   const { rows } = await sessions.asOwner<{ name: string }>(
     `SELECT oid::regclass::text AS name FROM pg_class
      WHERE relkind = 'r' AND relnamespace::regnamespace::text IN ('public', 'pgboss')
-       AND pg_relation_size(oid) / 8192 > relpages * $1::float8 + 8`,
-    [growth],
+       AND pg_relation_size(oid) / 8192 > 8 + relpages *
+         CASE relname WHEN 'postings' THEN $2::float8 ELSE $1::float8 END`,
+    [growth, GROWTH_OF_POSTINGS],
   );
   for (const table of rows) await sessions.asOwner(`VACUUM (ANALYZE) ${table.name}`);
   if (rows.length > 0) await sessions.asOwner("CHECKPOINT");
