@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
 import {
   createHub,
   endSubscriptions,
@@ -13,6 +12,7 @@ import {
 import type { Express } from "express";
 import { archiveRoute } from "./archive/route.js";
 import { explorerRoute } from "./explorer/route.js";
+import { beFrugal } from "./frugal.js";
 import { startApollo } from "./graphql/apollo.js";
 import { createApp } from "./http/app.js";
 import { createGateway, type Gateway } from "./http/gateway.js";
@@ -59,8 +59,7 @@ export async function startServer({
       "--no-jobs needs DATABASE_URL: no worker can share the embedded database.",
     );
   }
-  // On a large machine, V8 would let garbage grow to three times what is in use.
-  setFlagsFromString("--heap-growing-percent=60");
+  beFrugal(config);
   const { server, url, open } = await takePort(host, port);
   const draining = new AbortController();
 

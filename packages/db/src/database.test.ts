@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import pg from "pg";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { freshStorage, onServer, unprivilegedDatabase } from "../test/storage.js";
-import { openDatabase, type Database, type Storage, type Tx } from "./index.js";
+import { openDatabase, sql, type Database, type Storage, type Tx } from "./index.js";
 
 const open = (storage: Storage) => openDatabase(storage, console.error);
 
@@ -54,6 +54,20 @@ describe("an open database", () => {
           AND relname <> '_prisma_migrations'`,
     );
     expect(modelled.toSorted()).toEqual(migrated.map(({ line }) => line).toSorted());
+  });
+
+  test("takes a Float32Array for a vector", async () => {
+    const vector = new Float32Array([9, 0.5, -2, 1e-3]).subarray(1);
+    const rows = await db.readInTenant(randomUUID(), sql`SELECT ${vector}::vector::text AS text`);
+    expect(rows).toEqual([{ text: "[0.5,-2,0.001]" }]);
+  });
+
+  test("a single read is in its tenant, can't write, and leaves the session fit", async () => {
+    const id = randomUUID();
+    await expect(db.readInTenant(id, sql`DELETE FROM postings`)).rejects.toThrow(/read-only/);
+    expect(await db.readInTenant(id, sql`SELECT current_tenant() AS id, current_user`)).toEqual([
+      { id, current_user: "memhub_app" },
+    ]);
   });
 
   test("runs a job once if its transaction commits, and never if it rolls back", async () => {

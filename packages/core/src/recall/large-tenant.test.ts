@@ -1,10 +1,11 @@
-import { sql, type Tx } from "@memhub/db";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { sql, type Sql, type Tx } from "@memhub/db";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { startEmbeddingService } from "../../test/embedding-service.js";
 import { newTenant, openHub } from "../../test/hub.js";
 import { readableBy } from "../access/readable.js";
 import * as core from "../index.js";
 import { embedQuestion } from "./embeddings.js";
+import { matchEntities } from "./graph-arm.js";
 import { matchKeywords } from "./keyword-arm.js";
 import { matchMeaning } from "./vector-arm.js";
 
@@ -12,6 +13,7 @@ const service = await startEmbeddingService();
 let hub: core.Hub;
 let few: core.Caller;
 let many: core.Caller;
+let others: core.Caller;
 
 /** Copies of one memory, numbered from 1, a hundredth of a degree apart, each with one keyword. */
 async function writeCopies(by: core.Caller, count: number, degrees: number, frequency: number) {
@@ -40,9 +42,9 @@ async function writeCopies(by: core.Caller, count: number, degrees: number, freq
 beforeAll(async () => {
   hub = await openHub({ embedder: service.embedder });
   const { agent } = await newTenant(hub);
-  [few, many] = [await agent("few"), await agent("many")];
+  [few, many, others] = [await agent("few"), await agent("many"), await agent("others")];
   // The best matches, by words and by meaning, are for neither of the two.
-  await writeCopies(await agent("others"), 400, 10, 50);
+  await writeCopies(others, 400, 10, 50);
   await writeCopies(many, 1_600, 30, 1);
   await writeCopies(few, 20, 50, 1);
   await hub.db.define("ANALYZE memories, passages, postings");
@@ -62,14 +64,17 @@ test.each([
   expect(hits.map(({ explanation }) => explanation[arm])).not.toContain(null);
 });
 
-/** Runs an arm, and returns the plan of the last query that it made. */
+/** Runs an arm, and returns the plans of its queries. */
 function planOf(arm: (tx: Tx) => Promise<unknown>) {
   return hub.db.inTenant(many.tenant.id, async (tx) => {
-    let last = sql``;
-    const $queryRaw = (text: string[], ...values: unknown[]) =>
-      tx.$queryRaw((last = sql(text, ...values)));
-    await arm({ $queryRaw } as unknown as Tx);
-    return JSON.stringify(await tx.$queryRaw`EXPLAIN (FORMAT JSON) ${last}`);
+    const plans: Promise<unknown>[] = [];
+    const $queryRaw = (text: string[] | Sql, ...values: unknown[]) => {
+      const query = Array.isArray(text) ? sql(text, ...values) : text;
+      plans.push(tx.$queryRaw`EXPLAIN (FORMAT JSON) ${query}`);
+      return tx.$queryRaw(query);
+    };
+    await arm({ ...tx, $queryRaw } as unknown as Tx);
+    return JSON.stringify(await Promise.all(plans));
   });
 }
 
@@ -81,6 +86,37 @@ test("under row-level security, both arms use their indexes", async () => {
   const plan = await planOf((tx) => matchKeywords(tx, many.tenant.id, "x7", readableBy(many)));
   expect(plan).toMatch(/"Index Cond":"[^"]*term = /);
   expect(plan).not.toMatch(/"Seq Scan"[^}]*"Relation Name":"postings"/);
+});
+
+test("a large tenant among many small ones still gets the vector index", async () => {
+  const takeTenantsToBe = (count: number) =>
+    hub.db.define(
+      `ALTER TABLE passages ALTER tenant_id SET (n_distinct = ${count}); ANALYZE passages`,
+    );
+  await takeTenantsToBe(500);
+  onTestFinished(() => takeTenantsToBe(0));
+  const question = (await embedQuestion(hub, "near @0"))!;
+  expect(await planOf((tx) => matchMeaning(tx, question, readableBy(many)))).toMatch(
+    /"Index Name":"passages_[0-9a-f]{16}"/,
+  );
+});
+
+test.each([
+  ["20 memories", () => few, "Quince"],
+  ["1,600 memories", () => many, "Medlar"],
+])("the graph leads to a caller's own among its %s", async (_, caller, name) => {
+  const write = (by: core.Caller, content: string) => core.remember(hub, by, { content });
+  const own = [
+    await write(caller(), `The ${name} service depends on ${name}-db.`),
+    await write(caller(), `${name}-db is owned by the ${name}wood team.`),
+  ];
+  await write(others, `The ${name} service depends on hidden-db.`);
+  const matches = await hub.db.inTenant(caller().tenant.id, (tx) =>
+    matchEntities(tx, caller().tenant.id, `the ${name} service`, readableBy(caller())),
+  );
+  expect(matches.map(({ id, hops }) => [id, hops])).toEqual(
+    own.map(({ memory }, hops) => [memory.id, hops]),
+  );
 });
 
 test("word roots are looked up in the index too", async () => {

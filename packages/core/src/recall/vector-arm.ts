@@ -29,13 +29,16 @@ export async function matchMeaning(
   // The index finds passages, so where long memories take most places it is asked for more.
   const enough = Math.min(depth, INDEX_DEPTH);
   for (let wanted = enough; indexed; wanted *= 4) {
-    const nearest = await tx.$queryRaw<VectorMatch[]>`
+    const nearest = await inIndexOrder<VectorMatch>(
+      tx,
+      sql`
       SELECT ${CANDIDATE_COLUMNS}, -(${distance}) AS similarity,
              -CASE WHEN p.ordinal = 1 THEN ${distance} ELSE (
                SELECT ${distance} FROM passages p WHERE p.memory_id = m.id AND p.ordinal = 1
              ) END AS "openingSimilarity"
       FROM passages p ${joinEligible(sql`p.memory_id`, eligible)}
-      WHERE ${inSpace} ORDER BY ${distance} LIMIT ${raw(`${wanted}`)}`;
+      WHERE ${inSpace} ORDER BY ${distance} LIMIT ${raw(`${wanted}`)}`,
+    );
     // It gives up after a while when few of the rows near the question are eligible.
     if (nearest.length < wanted) break;
     const memories = bestOfEach(nearest);
@@ -52,6 +55,19 @@ export async function matchMeaning(
     ) closest
     WHERE ${eligible} AND similarity IS NOT NULL
     ORDER BY similarity DESC, m.id DESC LIMIT ${depth}`;
+}
+
+/**
+ * The planner takes every tenant to be of average size. Among many small ones, it would sort all of
+ * a large one's passages rather than walk the index.
+ */
+async function inIndexOrder<Row>(tx: Tx, query: Sql): Promise<Row[]> {
+  const [, rows] = await Promise.all([
+    tx.$executeRaw`SET LOCAL enable_sort = off`,
+    tx.$queryRaw<Row[]>(query),
+    tx.$executeRaw`SET LOCAL enable_sort = on`,
+  ]);
+  return rows;
 }
 
 function bestOfEach(passages: VectorMatch[]): VectorMatch[] {

@@ -1,0 +1,14 @@
+import { setFlagsFromString } from "node:v8";
+import type { HubConfig } from "@memhub/core";
+
+/** Keeps V8 from spending memory where that buys the hub no speed. */
+export function beFrugal({ storage }: HubConfig): void {
+  // On a large machine, it would let garbage grow to three times what is in use. Much less than
+  // this, and a thousand subscribers keep the collector busy.
+  setFlagsFromString("--heap-growing-percent=60");
+  if (storage.kind === "embedded") return;
+  // Optimising Prisma's WebAssembly takes tens of MiB that are never given back, and no frequent
+  // statement goes through it. The embedded database is WebAssembly too, and needs the optimiser.
+  setFlagsFromString("--no-wasm-tier-up");
+  setFlagsFromString("--no-wasm-dynamic-tiering");
+}
