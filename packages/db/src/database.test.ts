@@ -70,6 +70,21 @@ describe("an open database", () => {
     ]);
   });
 
+  test.each([
+    ["the commit", () => Promise.resolve()],
+    ["the next statement", (tx: Tx) => tx.$queryRaw`SELECT 1`],
+  ])("a posted statement's failure undoes all, and is told by %s", async (_, next) => {
+    const id = randomUUID();
+    const work = db.inTenant(id, async (tx) => {
+      tx.$post(sql`INSERT INTO tenants (id, name, handle) VALUES (${id}, 'posted', 'posted')`);
+      tx.$post(sql`SELECT 1 / 0`);
+      tx.$post(sql`SELECT 2`);
+      await next(tx);
+    });
+    await expect(work).rejects.toThrow("division by zero");
+    expect(await db.readInTenant(id, sql`SELECT FROM tenants`)).toEqual([]);
+  });
+
   test("runs a job once if its transaction commits, and never if it rolls back", async () => {
     await db.jobs.declare("chores");
     await expect(addJob(db, "chores", "undone", false)).rejects.toThrow("Rolled back");

@@ -56,10 +56,12 @@ export function shareConnection(
         const { tx, commit, end } = await begin(session, terms);
         [stage, away] = ["working", false];
         const working = work(tx).finally(end);
-        if (terms.glance) return (await Promise.all([working, commit()]))[0];
+        const committed = terms.glance ? commit() : undefined;
+        // If a statement fails, its error is the one to tell.
+        committed?.catch(() => {});
         const result = await working;
-        stage = "committing";
-        await commit();
+        if (!committed) stage = "committing";
+        await (committed ?? commit());
         return result;
       });
     } catch (cause) {

@@ -1,8 +1,17 @@
 import pg from "pg";
 import { lendModels, type Models, type Send } from "./models.js";
+import type { Sql } from "./sql.js";
 import { statementsThrough, type Statements } from "./statements.js";
 
-export type Tx = Models & Statements;
+export interface Posts {
+  /**
+   * Sends a statement without waiting for it, which saves a round trip. If it fails, whatever is sent
+   * next fails with its error, and so does the commit.
+   */
+  $post(statement: Sql): void;
+}
+
+export type Tx = Models & Statements & Posts;
 
 /** Work on all of a tenant. A `snapshot` sees every table as of one moment. */
 export type WholeTenant = "snapshot" | "change";
@@ -48,7 +57,8 @@ export async function begin(session: pg.PoolClient, terms: Terms): Promise<Trans
   const { tenantId = "", directory = false, routine = false, whole, glance } = terms;
   const used = (uses.get(session) ?? 0) + 1;
   uses.set(session, used % USES_OF_A_PLAN);
-  const begun = sendOn(session, {
+  /** What was sent and not waited for. */
+  let ahead: Promise<unknown> = sendOn(session, {
     text: `
     BEGIN ${whole === "snapshot" ? "ISOLATION LEVEL REPEATABLE READ" : ""} ${glance ? "READ ONLY" : ""};
     ${SETTINGS};
@@ -58,19 +68,34 @@ export async function begin(session: pg.PoolClient, terms: Terms): Promise<Trans
     ${routine ? ROUTINE : ""}; ${used === USES_OF_A_PLAN ? "DISCARD PLANS" : ""}`,
   });
   // A routine's first statements go out with its beginning, and fail if that does.
-  if (routine) begun.catch(() => {});
-  else await begun;
+  if (routine) ahead.catch(() => {});
+  else await ahead;
 
   let open = true;
-  const send: Send = async (statement) => {
+  const assertOpen = (): void => {
     if (!open) throw new Error("The transaction has ended.");
-    return (await Promise.all([begun, sendOn(session, statement)]))[1];
+  };
+  /** After one failure every statement fails, and the first is the one to tell. */
+  async function inTurn(statement: pg.QueryConfig): Promise<pg.QueryResult> {
+    const answer = sendOn(session, statement);
+    answer.catch(() => {});
+    await ahead;
+    return answer;
+  }
+  const send: Send = async (statement) => {
+    assertOpen();
+    return inTurn(statement);
+  };
+  const statements = statementsThrough(send, routine);
+  const $post = (statement: Sql): void => {
+    assertOpen();
+    (ahead = statements.$executeRaw(statement)).catch(() => {});
   };
   const models = (modelsThrough ??= lendModels())(send);
   return {
-    tx: Object.setPrototypeOf(statementsThrough(send, routine), models) as Tx,
+    tx: Object.setPrototypeOf({ ...statements, $post }, models) as Tx,
     async commit() {
-      const { command } = await session.query("COMMIT");
+      const { command } = await inTurn({ text: "COMMIT" });
       if (command !== "COMMIT") throw new Error("The transaction went on past a failed statement.");
     },
     end: () => (open = false),

@@ -1,4 +1,4 @@
-import type { Tx } from "@memhub/db";
+import { sql, type Tx } from "@memhub/db";
 import { digestOf, newSalt } from "../ids.js";
 
 /** What stands before a chain's first event. */
@@ -67,7 +67,7 @@ export async function appendToChain<Event extends NewEvent>(
     return { ...event, hash, salt, reason };
   });
 
-  await tx.$executeRaw`
+  tx.$post(sql`
     WITH given AS (
       SELECT * FROM jsonb_to_recordset(${JSON.stringify(rows)}::jsonb) AS event (
         sequence bigint, at timestamptz, "actorId" uuid, action text, "targetId" uuid,
@@ -79,6 +79,6 @@ export async function appendToChain<Event extends NewEvent>(
       INSERT INTO audit_reasons (sequence, salt, reason)
       SELECT sequence, salt, reason FROM given WHERE reason IS NOT NULL
     )
-    UPDATE audit_heads SET sequence = ${sequence}, hash = ${hash}`;
+    UPDATE audit_heads SET sequence = ${sequence}, hash = ${hash}`);
   return events.map((event, index) => ({ ...event, sequence: Number(head.sequence) + index + 1 }));
 }

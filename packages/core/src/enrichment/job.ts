@@ -51,7 +51,7 @@ async function enrich(
     // The text is the same, so this is no new revision: reviews and receipts still hold.
     await amendRevision(change, memoryId, { ...prepared.version, revision: memory.revision });
     await removeFromGraph(change.tx, memoryId);
-    await addToGraph(change, memoryId, prepared);
+    addToGraph(change, memoryId, prepared);
     const details = { revision: memory.revision };
     change.record({ action: "memory.enriched", targetId: memoryId, details });
     await settle(change, author, memory, { suspected: prepared.suspected });

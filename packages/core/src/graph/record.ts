@@ -4,11 +4,11 @@ import { isAmong, type Personal } from "../privacy/personal-data.js";
 import { entityIdOf, merged } from "./entity-ids.js";
 import type { ExtractedGraph } from "./extraction/extract-graph.js";
 
-export async function addToGraph(
+export function addToGraph(
   { tx, by }: Change,
   memoryId: string,
   { graph, personal }: { graph: ExtractedGraph; personal: readonly Personal[] },
-): Promise<void> {
+): void {
   if (graph.entities.length === 0) return;
   const entities = graph.entities.map(({ key, name, kind }, rank) => ({
     key,
@@ -18,7 +18,7 @@ export async function addToGraph(
     rank,
     personal: kind === "PERSON" || isAmong(name, personal),
   }));
-  await tx.$executeRaw`
+  tx.$post(sql`
     WITH entity AS MATERIALIZED (
       SELECT *, ${merged(sql`given.id`)} AS entity_id
       FROM jsonb_to_recordset(${JSON.stringify(entities)}::jsonb)
@@ -36,7 +36,7 @@ export async function addToGraph(
     JOIN entity o ON o.key = stated.object AND o.entity_id <> s.entity_id,
     LATERAL (VALUES (s.entity_id, o.entity_id, false), (o.entity_id, s.entity_id, true))
       AS ends (from_id, to_id, reversed)
-    ON CONFLICT DO NOTHING`;
+    ON CONFLICT DO NOTHING`);
 }
 
 export async function removeFromGraph(tx: Tx, memoryId: string): Promise<void> {

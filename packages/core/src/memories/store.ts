@@ -124,7 +124,8 @@ export async function reviseMemory(
 
 async function derive(hub: Hub, change: Change, id: string, prepared: Prepared): Promise<void> {
   if (prepared.version.type === "OUTCOME") return;
-  await Promise.all([addToIndex(hub, change, id, prepared), addToGraph(change, id, prepared)]);
+  await addToIndex(hub, change, id, prepared);
+  addToGraph(change, id, prepared);
   if (!prepared.suspected && isCallerType(prepared.version.type))
     await enrichLater(hub, change, id);
 }

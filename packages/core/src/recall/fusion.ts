@@ -20,7 +20,7 @@ const OPENING_SHARE = 0.3;
  * Added on top. A relation leads where the other arms are silent, whereas a name that the question
  * and the memory share has already counted as a keyword.
  */
-const GRAPH_WEIGHT = { related: 0.25, named: 0.1 };
+const GRAPH_WEIGHT = { related: 0.25, named: 0.15 };
 
 export interface Evidence {
   keywords: KeywordMatch[];

@@ -28,12 +28,12 @@ export async function addToIndex(
   { keywords, embedding }: { keywords: Keywords; embedding: Embedding | null },
 ): Promise<void> {
   const { frequencies, termCount } = keywords;
-  await tx.$executeRaw`
+  tx.$post(sql`
     WITH by_meaning AS (${insertPassages(memoryId, embedding)})
     INSERT INTO postings (memory_id, term, frequency, term_count)
     SELECT ${memoryId}::uuid, term, frequency, ${termCount}::int
     FROM unnest(${[...frequencies.keys()]}::text[], ${[...frequencies.values()]}::int[])
-      AS posting (term, frequency)`;
+      AS posting (term, frequency)`);
   if (!embedding && hub.config.embedder.kind !== "none") {
     await hub.db.jobs.add(tx, EMBED_BACKLOG, by.tenant.id, { tenantId: by.tenant.id });
   }

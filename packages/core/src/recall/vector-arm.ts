@@ -61,12 +61,10 @@ export async function matchMeaning(
  * The planner takes every tenant to be of average size. Among many small ones, it would sort all of
  * a large one's passages rather than walk the index.
  */
-async function inIndexOrder<Row>(tx: Tx, query: Sql): Promise<Row[]> {
-  const [, rows] = await Promise.all([
-    tx.$executeRaw`SET LOCAL enable_sort = off`,
-    tx.$queryRaw<Row[]>(query),
-    tx.$executeRaw`SET LOCAL enable_sort = on`,
-  ]);
+function inIndexOrder<Row>(tx: Tx, query: Sql): Promise<Row[]> {
+  tx.$post(sql`SET LOCAL enable_sort = off`);
+  const rows = tx.$queryRaw<Row[]>(query);
+  tx.$post(sql`SET LOCAL enable_sort = on`);
   return rows;
 }
 
