@@ -128,6 +128,24 @@ describe.runIf(onServer)("on a server", () => {
     expect((await run(url, ledger)).rows).toEqual([{ count: 1 }]);
   });
 
+  test("a migration that waits for a table lets others by, and then goes through", async () => {
+    const { url } = await unprivilegedDatabase();
+    await (await open({ kind: "server", url })).close();
+    await run(url, "DELETE FROM _prisma_migrations WHERE migration_name LIKE '0008%'");
+    const holder = new pg.Client(url);
+    await holder.connect();
+    onTestFinished(() => holder.end());
+    await holder.query("BEGIN; LOCK postings IN SHARE MODE");
+    const opening = open({ kind: "server", url });
+    const waiting = "SELECT FROM pg_locks WHERE relation = 'postings'::regclass AND NOT granted";
+    await vi.waitFor(async () => expect((await run(url, waiting)).rowCount).toBe(1), 60_000);
+    await run(url, "BEGIN; LOCK postings IN SHARE MODE; COMMIT");
+    await holder.query("COMMIT");
+    await (await opening).close();
+    const applied = "SELECT FROM _prisma_migrations WHERE migration_name LIKE '0008%'";
+    expect((await run(url, applied)).rowCount).toBe(1);
+  });
+
   test("an owner who is no superuser migrates, adds jobs, and is itself kept from rows", async () => {
     const { url } = await unprivilegedDatabase();
     const db = await open({ kind: "server", url });

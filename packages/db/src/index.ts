@@ -5,4 +5,4 @@ export { Prisma } from "./generated/client.js";
 export type { JobQueue, QueueCount } from "./jobs/queue.js";
 export type { JobEnd, RunningJob } from "./jobs/runner.js";
 export type { Lane, Tx } from "./sessions.js";
-export { allOf, anyOf, listOf, literal, raw, sql, type Sql } from "./sql.js";
+export { allOf, anyOf, literal, raw, sql, type Sql } from "./sql.js";

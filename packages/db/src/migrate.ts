@@ -3,11 +3,19 @@ import { readdir, readFile } from "node:fs/promises";
 import type pg from "pg";
 import { withSession } from "./connection.js";
 import { DatabaseSetupError } from "./errors.js";
+import { serverFaultIn } from "./faults.js";
 
 const MIGRATIONS = new URL("../dist/migrations/", import.meta.url);
 
 /** The lock that `prisma migrate` takes, so that replicas and Prisma's CLI all take turns. */
 export const TAKE_SCHEMA_LOCK = "SELECT pg_advisory_xact_lock(72707369)";
+
+/**
+ * Whoever comes later waits behind a migration that waits for a table, and may be what the table's
+ * holder is waiting for. So the migration steps back, and asks again.
+ */
+const PATIENCE = "SET LOCAL lock_timeout = '2s'";
+const LOCK_NOT_AVAILABLE = "55P03";
 
 const CREATE_LEDGER = `
   CREATE TABLE IF NOT EXISTS _prisma_migrations (
@@ -31,7 +39,7 @@ interface Migration {
 export async function migrate(pool: pg.Pool): Promise<void> {
   const migrations = await readMigrations();
   await withSession(pool, async (session) => {
-    await session.query(`BEGIN; ${TAKE_SCHEMA_LOCK}; ${CREATE_LEDGER}`);
+    await session.query(`BEGIN; ${TAKE_SCHEMA_LOCK}; ${PATIENCE}; ${CREATE_LEDGER}`);
     const { rows: applied } = await session.query<Omit<Migration, "sql">>(
       `SELECT migration_name AS name, checksum FROM _prisma_migrations
        WHERE finished_at IS NOT NULL AND rolled_back_at IS NULL`,
@@ -49,6 +57,7 @@ export async function migrate(pool: pg.Pool): Promise<void> {
     await session.query("COMMIT");
   }).catch((cause: Error) => {
     if (cause instanceof DatabaseSetupError) throw cause;
+    if (serverFaultIn(cause)?.sqlState === LOCK_NOT_AVAILABLE) return migrate(pool);
     throw new DatabaseSetupError(`Can't migrate the database: ${cause.message}.`, { cause });
   });
 }

@@ -14,11 +14,6 @@ export function literal(text: string): Sql {
   return raw(pg.escapeLiteral(text));
 }
 
-/** The fragments, with commas between them. */
-export function listOf(items: readonly Sql[]): Sql {
-  return items.length > 0 ? Prisma.join(items) : Prisma.empty;
-}
-
 export function allOf(conditions: readonly Sql[]): Sql {
   return conditions.length > 0 ? Prisma.join(conditions, ") AND (", "((", "))") : sql`TRUE`;
 }

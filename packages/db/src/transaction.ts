@@ -5,8 +5,8 @@ import { statementsThrough, type Statements } from "./statements.js";
 
 export interface Posts {
   /**
-   * Sends a statement without waiting for it, which saves a round trip. If it fails, whatever is sent
-   * next fails with its error, and so does the commit.
+   * Sends a statement without waiting for it, which saves a round trip. If the server refuses it, whatever
+   * is sent next fails with its error, and so does the commit.
    */
   $post(statement: Sql): void;
 }

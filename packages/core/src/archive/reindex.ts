@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { sql } from "@memhub/db";
 import type { Change } from "../audit/change.js";
 import type { Hub } from "../hub/hub.js";
@@ -21,6 +22,8 @@ export async function indexKeywords(hub: Hub, change: Change): Promise<void> {
       const keywords = keywordsOf({ content: memory.content, ...draftOf(memory).supplied });
       await addToIndex(hub, change, memory.id, { keywords, embedding: null });
       termCounts.push(keywords.termCount);
+      // Finding keywords is all computation; other requests get their turn between memories.
+      await setImmediate();
     }
     const ids = memories.map(({ id }) => id);
     await tx.$executeRaw`

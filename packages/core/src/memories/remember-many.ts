@@ -24,8 +24,8 @@ export type RememberResult =
 
 const batch = z.object({ inputs: z.array(z.unknown()).max(LIMITS.batch) });
 
-/** A write with all that was worked out from it, or why it was refused. */
-type Ready = { write: AcceptedWrite; prepared: Prepared } | HubError;
+/** A write with all that was worked out from it, or what went wrong, which waits for its turn too. */
+type Ready = { write: AcceptedWrite; prepared: Prepared } | Error;
 
 /** Each memory commits by itself, in order, while those that follow are scanned and embedded. */
 export async function rememberMany(
@@ -39,7 +39,7 @@ export async function rememberMany(
   const results: RememberResult[] = [];
   for await (const ready of aheadOfTime(prepareInSteps(hub, caller, inputs))) {
     let outcome: Remembered | HubError;
-    if (ready instanceof HubError) outcome = ready;
+    if (ready instanceof Error) outcome = asRefusal(ready);
     else {
       ready.write.strong &&= Date.now() < patientUntil;
       outcome = await commit(hub, caller, ready.write, ready.prepared).catch(asRefusal);
@@ -61,13 +61,16 @@ async function* prepareInSteps(
   for (let start = 0; start < inputs.length; start += STEP) {
     const step: Ready[] = [];
     for (const input of inputs.slice(start, start + STEP)) {
-      const write = await accept(hub, caller, input).catch(asRefusal);
-      step.push(write instanceof HubError ? write : { write, prepared: describe(write.screened) });
+      step.push(
+        await accept(hub, caller, input)
+          .then((write) => ({ write, prepared: describe(write.screened) }))
+          .catch((error: Error) => error),
+      );
       // This is all computation; commits and other requests get their turn between memories.
       await setImmediate();
     }
     const inline = step
-      .flatMap((ready) => (ready instanceof HubError ? [] : [ready.prepared]))
+      .flatMap((ready) => (ready instanceof Error ? [] : [ready.prepared]))
       .filter(({ draft }) => (characters += draft.content.length) <= INLINE_CHARACTERS);
     if (inline.length > 0) await embed(hub, inline);
     yield* step;

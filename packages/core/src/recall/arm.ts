@@ -1,7 +1,7 @@
 import { sql, type Sql } from "@memhub/db";
 import type { Turn } from "./turn.js";
 
-/** How many candidates each arm brings to the fusion. */
+/** The most candidates that an arm brings to the fusion. */
 export const ARM_DEPTH = 100;
 
 /** What ranking needs to know of a memory, whichever arm found it. */

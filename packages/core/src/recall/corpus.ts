@@ -18,9 +18,14 @@ const CACHED_FROM = { size: 1_000, holders: 200 };
 const corpora = new LRUCache<string, Corpus>({ max: 10_000, ttl: 60_000 });
 const commonTerms = new LRUCache<string, number>({ max: 50_000, ttl: 60_000 });
 
+/** Whether none of them stands for all the terms with its root. */
+export function areWhole(terms: readonly AskedTerm[]): boolean {
+  return terms.every(({ first, last }) => first === last);
+}
+
 /** One row for each memory that has the term `asked`. */
 export function postingsOf(terms: readonly AskedTerm[], where: Sql = sql`TRUE`): Sql {
-  return terms.every(({ first, last }) => first === last)
+  return areWhole(terms)
     ? sql`SELECT memory_id, frequency, term_count FROM postings WHERE term = asked.first AND ${where}`
     : sql`SELECT memory_id, sum(frequency) AS frequency, term_count FROM postings
           WHERE term BETWEEN asked.first AND asked.last AND ${where} GROUP BY memory_id, term_count`;

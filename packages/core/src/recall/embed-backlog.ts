@@ -5,7 +5,7 @@ import type { Hub } from "../hub/hub.js";
 import { allTenantIds } from "../identity/tenants.js";
 import { digestOf } from "../ids.js";
 import { currentSpace, embedMemories, type Embedding, type VectorSpace } from "./embeddings.js";
-import { EMBED_BACKLOG, INDEXED, insertPassages } from "./indexing.js";
+import { EMBED_BACKLOG, INDEXED, addPassages } from "./indexing.js";
 
 const SWEEP = "embed-sweep";
 const STEP = 16;
@@ -149,7 +149,7 @@ function keep(
       const { count } = await tx.memory.updateMany({ where: { id, revision }, data });
       if (count === 0) return;
       await tx.passage.deleteMany({ where: { memoryId: id } });
-      await tx.$executeRaw(insertPassages(id, embedding));
+      addPassages(tx, id, embedding);
     },
     "background",
   );

@@ -74,7 +74,10 @@ export function fuse(
     keywords.map(({ bm25 }) => bm25),
     ARM_DEPTH,
   );
-  const scaleMeaning = scaleOf(vectors.map(meaningOf), INDEX_DEPTH);
+  const scaleMeaning = scaleOf(
+    vectors.map(meaningOf),
+    vectors[0]?.indexed ? INDEX_DEPTH : ARM_DEPTH,
+  );
 
   const matches = new Map<string, Match>();
   const add = (candidate: Candidate, parts: Partial<Parts>): void => {

@@ -3,7 +3,7 @@ import { entityIdOf } from "../graph/entity-ids.js";
 import { mentionedKeys } from "../graph/extraction/mentioned-keys.js";
 import { MOST_HOPS, reached } from "../graph/walk.js";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
-import { areFew, isAmongFew } from "./breadth.js";
+import { countEligible, idsOf, isAmong, VERY_FEW } from "./breadth.js";
 
 const FAN_OUT = 8;
 const MOST_ENTITIES = 32;
@@ -30,8 +30,8 @@ export async function matchEntities(
 ): Promise<GraphMatch[]> {
   const from = mentionedKeys(question).map((key) => entityIdOf(tenantId, key));
   if (from.length === 0) return [];
-  const few = await areFew(tx, eligible);
-  const likely = (memoryId: Sql): Sql => (few ? isAmongFew(memoryId, eligible) : sql`TRUE`);
+  const few = (await countEligible(tx, eligible)) <= VERY_FEW;
+  const likely = (memoryId: Sql): Sql => (few ? isAmong(memoryId, idsOf(eligible)) : sql`TRUE`);
   return tx.$queryRaw`
     WITH ${reached({ from, hops, fanOut: FAN_OUT, eligible, likely: likely(sql`r.memory_id`) })},
     about AS (

@@ -1,6 +1,7 @@
 import type { Tx } from "@memhub/db";
 import type { Caller } from "../access/actors.js";
 import type { MemoryFilter } from "../memories/filter.js";
+import { ARM_DEPTH } from "./arm.js";
 import { cuesIn } from "./cues.js";
 import { periodsIn, type Period } from "./dates.js";
 import type { QuestionVector } from "./embeddings.js";
@@ -11,7 +12,7 @@ import { matchKeywords } from "./keyword-arm.js";
 import { rank } from "./ranking.js";
 import { bestOf, type RecallHit } from "./succession.js";
 import { anchorsAmong, neighboursOf, withThreads } from "./threads.js";
-import { matchMeaning } from "./vector-arm.js";
+import { INDEX_DEPTH, matchMeaning } from "./vector-arm.js";
 import { viewOf } from "./view.js";
 
 const DEFAULT_LIMIT = 10;
@@ -60,7 +61,9 @@ export async function findHits(
   const view = viewOf(asker, withSuperseded(filter), asOf);
   const [{ periods, ...byWords }, vectors] = await Promise.all([
     leads ?? findLeads(tx, asker, search),
-    question ? matchMeaning(tx, question, view.eligible) : [],
+    question
+      ? matchMeaning(tx, question, view.eligible, ARM_DEPTH, Math.max(INDEX_DEPTH, limit))
+      : [],
   ]);
   const evidence: Evidence = { ...byWords, question, vectors };
 

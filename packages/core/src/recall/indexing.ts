@@ -1,4 +1,4 @@
-import { listOf, sql, type Sql, type Tx } from "@memhub/db";
+import { sql, type Sql, type Tx } from "@memhub/db";
 import type { Change } from "../audit/change.js";
 import type { Hub } from "../hub/hub.js";
 import type { Embedding } from "./embeddings.js";
@@ -12,12 +12,13 @@ export const EMBED_BACKLOG = "embed-backlog";
  */
 export const INDEXED: Sql = sql`m.type <> 'OUTCOME'`;
 
-export function insertPassages(memoryId: string, embedding: Embedding | null): Sql {
-  const vectors = embedding?.vectors.map((vector) => sql`${vector}::vector`) ?? [];
-  return sql`
-    INSERT INTO passages (memory_id, ordinal, space, embedding)
-    SELECT ${memoryId}::uuid, ordinal, ${embedding?.space ?? ""}, vector
-    FROM unnest(ARRAY[${listOf(vectors)}]::vector[]) WITH ORDINALITY AS passage (vector, ordinal)`;
+/** A statement for each, because a vector goes in binary only as a parameter of its own. */
+export function addPassages(tx: Tx, memoryId: string, { space, vectors }: Embedding): void {
+  for (const [index, vector] of vectors.entries()) {
+    tx.$post(sql`
+      INSERT INTO passages (memory_id, ordinal, space, embedding)
+      VALUES (${memoryId}::uuid, ${index + 1}::int, ${space}, ${vector}::vector)`);
+  }
 }
 
 /** Makes a memory findable by keyword at once, and by meaning at once or through a job. */
@@ -28,8 +29,8 @@ export async function addToIndex(
   { keywords, embedding }: { keywords: Keywords; embedding: Embedding | null },
 ): Promise<void> {
   const { frequencies, termCount } = keywords;
+  if (embedding) addPassages(tx, memoryId, embedding);
   tx.$post(sql`
-    WITH by_meaning AS (${insertPassages(memoryId, embedding)})
     INSERT INTO postings (memory_id, term, frequency, term_count)
     SELECT ${memoryId}::uuid, term, frequency, ${termCount}::int
     FROM unnest(${[...frequencies.keys()]}::text[], ${[...frequencies.values()]}::int[])

@@ -1,17 +1,22 @@
 import { raw, sql, type Sql, type Tx } from "@memhub/db";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
 import { askedTermsOf } from "./asked-terms.js";
-import { areFew, idsOf } from "./breadth.js";
-import { corpusOf, countHolders, postingsOf, type Corpus, type CountedTerm } from "./corpus.js";
+import { countEligible, idsOf, isAmong, VERY_FEW } from "./breadth.js";
+import {
+  areWhole,
+  corpusOf,
+  countHolders,
+  postingsOf,
+  type Corpus,
+  type CountedTerm,
+} from "./corpus.js";
 
 const K1 = 0.9;
 const B = 0.4;
 /** The rarest terms find the matches: so many of them, and more for as long as their postings fit. */
 const LEADING = { terms: 2, postings: 3_000 };
 /** The commoner terms then add to the scores of so many matches. */
-const SHORTLIST = 10 * ARM_DEPTH;
-/** Up to this many postings, it is no trouble to look up the memory of each. */
-const FEW_POSTINGS = 3 * ARM_DEPTH;
+const SHORTLIST = 3 * ARM_DEPTH;
 
 export interface KeywordMatch extends Candidate {
   bm25: number;
@@ -48,11 +53,12 @@ export async function matchKeywords(
     ({ holders }, place) => (postings += holders) <= mostPostings || place < LEADING.terms,
   );
   // Most postings may be of memories that the caller can't read, and aren't worth adding up.
-  if (postings > Math.min(FEW_POSTINGS, mostPostings) && (await areFew(tx, eligible))) {
-    return best(scores(weighed(held, corpus, idsOf(eligible))));
+  const readable = await countEligible(tx, eligible);
+  if (postings > readable) {
+    return best(scores(weighed(held, corpus, onlyOf(idsOf(eligible), readable, held))));
   }
   if (leading.length < held.length) {
-    const matches = await best(shortlisted(leading, held.slice(leading.length), corpus));
+    const matches = await best(shortlisted(leading, held.slice(leading.length), corpus, eligible));
     if (matches.length === ARM_DEPTH) return matches;
   }
   return best(scores(weighed(held, corpus)));
@@ -63,9 +69,7 @@ function idfOf({ weight, holders }: CountedTerm, { size }: Corpus): number {
 }
 
 /** A row for each posting of the terms, with its part of the memory's score. */
-function weighed(terms: readonly CountedTerm[], corpus: Corpus, among?: Sql): Sql {
-  // As an array, the ids are tested inside the index, which skips what lies between them.
-  const where = among && sql`memory_id = ANY (ARRAY(${among}))`;
+function weighed(terms: readonly CountedTerm[], corpus: Corpus, where?: Sql): Sql {
   return sql`
     SELECT memory_id, idf AS matched, idf * frequency * ${K1 + 1}::float8
       / (frequency + ${K1 * (1 - B)}::float8 + ${(K1 * B) / corpus.meanLength}::float8 * term_count) AS bm25
@@ -73,6 +77,16 @@ function weighed(terms: readonly CountedTerm[], corpus: Corpus, among?: Sql): Sq
       ${terms.map(({ first }) => first)}::text[], ${terms.map(({ last }) => last)}::text[],
       ${terms.map((term) => idfOf(term, corpus))}::float8[]
     ) AS asked (first, last, idf), LATERAL (${postingsOf(terms, where)} OFFSET 0) posting`;
+}
+
+/**
+ * Keeps the terms' postings to `count` memories. An array is tested inside the index, which skips
+ * what lies between its ids; but PostgreSQL 16 searches once for each id, and a root's whole range.
+ */
+function onlyOf(ids: Sql, count: number, terms: readonly CountedTerm[]): Sql {
+  return count <= VERY_FEW && areWhole(terms)
+    ? sql`memory_id = ANY (ARRAY(${ids}))`
+    : isAmong(sql`memory_id`, ids);
 }
 
 function scores(parts: Sql): Sql {
@@ -84,9 +98,13 @@ function shortlisted(
   leading: readonly CountedTerm[],
   others: readonly CountedTerm[],
   corpus: Corpus,
+  eligible: Sql,
 ): Sql {
+  const listed = onlyOf(sql`SELECT memory_id FROM listed`, SHORTLIST, others);
   return scores(sql`
     WITH listed AS MATERIALIZED (
-      ${scores(weighed(leading, corpus))} ORDER BY bm25 DESC, memory_id DESC LIMIT ${raw(`${SHORTLIST}`)})
-    TABLE listed UNION ALL ${weighed(others, corpus, sql`SELECT memory_id FROM listed`)}`);
+      SELECT led.*
+      FROM (${scores(weighed(leading, corpus))} ORDER BY bm25 DESC, memory_id DESC OFFSET 0) led
+      ${joinEligible(sql`led.memory_id`, eligible)} LIMIT ${raw(`${SHORTLIST}`)})
+    TABLE listed UNION ALL ${weighed(others, corpus, listed)}`);
 }

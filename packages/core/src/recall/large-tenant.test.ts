@@ -64,6 +64,11 @@ test.each([
   expect(hits.map(({ explanation }) => explanation[arm])).not.toContain(null);
 });
 
+test("the index is walked as far as the hits that are asked for", async () => {
+  const { hits } = await core.recall(hub, many, { query: "near @0", limit: 100 });
+  expect(hits).toHaveLength(100);
+});
+
 /** Runs an arm, and returns the plans of its queries. */
 function planOf(arm: (tx: Tx) => Promise<unknown>) {
   return hub.db.inTenant(many.tenant.id, async (tx) => {

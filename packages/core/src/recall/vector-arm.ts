@@ -1,6 +1,6 @@
 import { literal, raw, sql, type Sql, type Tx } from "@memhub/db";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
-import { areFew } from "./breadth.js";
+import { countEligible, MANY } from "./breadth.js";
 import type { QuestionVector } from "./embeddings.js";
 
 /** A walk of the index costs more the further it goes, and past this it found no more answers. */
@@ -11,6 +11,8 @@ export interface VectorMatch extends Candidate {
   similarity: number;
   /** The cosine with its first passage, which mostly says what the whole is about. */
   openingSimilarity: number;
+  /** The index found it, so there are more memories than the arm brought. */
+  indexed?: true;
 }
 
 export async function matchMeaning(
@@ -18,8 +20,9 @@ export async function matchMeaning(
   question: Pick<QuestionVector, "space" | "dimensions" | "vector">,
   eligible: Sql,
   depth: number = ARM_DEPTH,
+  indexDepth: number = Math.min(depth, INDEX_DEPTH),
 ): Promise<VectorMatch[]> {
-  const indexed = !(await areFew(tx, eligible, depth));
+  const indexed = (await countEligible(tx, eligible, depth)) === MANY;
 
   // The cast and the literal must read as in the partial index, or PostgreSQL won't use it.
   const type = raw(`vector(${question.dimensions})`);
@@ -27,8 +30,7 @@ export async function matchMeaning(
   const inSpace = sql`p.space = ${literal(question.space)}`;
 
   // The index finds passages, so where long memories take most places it is asked for more.
-  const enough = Math.min(depth, INDEX_DEPTH);
-  for (let wanted = enough; indexed; wanted *= 4) {
+  for (let wanted = indexDepth; indexed; wanted *= 4) {
     const nearest = await inIndexOrder<VectorMatch>(
       tx,
       sql`
@@ -42,7 +44,8 @@ export async function matchMeaning(
     // It gives up after a while when few of the rows near the question are eligible.
     if (nearest.length < wanted) break;
     const memories = bestOfEach(nearest);
-    if (memories.length >= enough / 2) return memories.slice(0, depth);
+    if (memories.length < indexDepth / 2) continue;
+    return memories.slice(0, depth).map((match) => Object.assign(match, { indexed }));
   }
   return tx.$queryRaw`
     SELECT ${CANDIDATE_COLUMNS}, closest.*

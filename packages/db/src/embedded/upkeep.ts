@@ -3,7 +3,7 @@ import type { Sessions } from "../sessions.js";
 const CHECK_EVERY_MS = 2_000;
 const GROWTH_WHEN_IDLE = 1.2;
 const GROWTH_WHEN_BUSY = 2;
-/** Keyword search reads postings from their index alone, but only those that a vacuum has seen. */
+/** Postings don't wait for a lull: a search reads them from their index alone only once vacuumed. */
 const GROWTH_OF_POSTINGS = 1.1;
 
 /**
