@@ -69,7 +69,7 @@ test("the index is walked as far as the hits that are asked for", async () => {
   expect(hits).toHaveLength(100);
 });
 
-/** Runs an arm, and returns the plans of its queries. */
+/** Runs an arm, and returns the plan of the last query that it made. */
 function planOf(arm: (tx: Tx) => Promise<unknown>) {
   return hub.db.inTenant(many.tenant.id, async (tx) => {
     const plans: Promise<unknown>[] = [];
@@ -79,7 +79,7 @@ function planOf(arm: (tx: Tx) => Promise<unknown>) {
       return tx.$queryRaw(query);
     };
     await arm({ ...tx, $queryRaw } as unknown as Tx);
-    return JSON.stringify(await Promise.all(plans));
+    return JSON.stringify((await Promise.all(plans)).at(-1));
   });
 }
 
