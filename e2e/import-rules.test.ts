@@ -7,14 +7,15 @@ import { scratchFolder } from "../packages/db/test/storage.js";
 const MAY_IMPORT: Record<string, string[]> = {
   "packages/db": [],
   "packages/models": [],
-  "packages/core": ["db", "models"],
+  "packages/text": [],
+  "packages/core": ["db", "models", "text"],
   "packages/client": [],
   "packages/workspace": ["client"],
-  "packages/bench": ["db", "models", "client"],
+  "packages/bench": ["db", "models", "text", "client"],
   "apps/api": ["core"],
   "apps/mcp": ["client"],
   "apps/console": ["client"],
-  "apps/cli": ["client", "workspace", "api", "mcp"],
+  "apps/cli": ["text", "client", "workspace", "api", "mcp"],
 };
 const workspaces = Object.keys(MAY_IMPORT);
 

@@ -32,7 +32,7 @@ export {
   listEntities,
   type Entity,
 } from "./graph/entities.js";
-export { ENTITY_KINDS, type EntityKind } from "./graph/extraction/entity-kinds.js";
+export { ENTITY_KINDS, PII_KINDS, type EntityKind, type PiiKind } from "@memhub/text";
 export { mergeEntities } from "./graph/merge.js";
 export { neighbourhoodOf, type Neighbourhood, type Relation } from "./graph/neighbourhood.js";
 export type { HubConfig } from "./hub/config.js";
@@ -144,7 +144,6 @@ export { previewRevert, revertAgent, type RevertCounts } from "./memories/revert
 export { updateMemory } from "./memories/update.js";
 export { recentActivity, type Activity, type TimeUnit } from "./overview/activity.js";
 export { countJobs, type JobCount } from "./overview/jobs.js";
-export { PII_KINDS, type PiiKind } from "./privacy/pii/kinds.js";
 export {
   privacyPolicy,
   setPrivacyPolicy,

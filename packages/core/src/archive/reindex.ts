@@ -1,11 +1,11 @@
 import { setImmediate } from "node:timers/promises";
 import { sql } from "@memhub/db";
+import { keywordsOf } from "@memhub/text";
 import type { Change } from "../audit/change.js";
 import type { Hub } from "../hub/hub.js";
 import { draftOf } from "../memories/draft.js";
 import { selectForUpkeep } from "../memories/rows.js";
 import { addToIndex, INDEXED } from "../recall/indexing.js";
-import { keywordsOf } from "../recall/searchable.js";
 
 const STEP = 500;
 

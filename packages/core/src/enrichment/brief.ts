@@ -1,7 +1,7 @@
+import { newPseudonyms } from "@memhub/text";
 import { z } from "zod";
 import type { Hub } from "../hub/hub.js";
 import type { Memory } from "../memories/memory.js";
-import { newPseudonyms } from "../privacy/pseudonyms.js";
 import { ask, withoutAnswer } from "./budget.js";
 import { oneLine } from "./model-text.js";
 

@@ -1,11 +1,8 @@
+import { ENTITY_KINDS, entityKey, newPseudonyms, type ExtractedGraph } from "@memhub/text";
 import { z } from "zod";
-import { entityKey } from "../graph/extraction/entity-key.js";
-import { ENTITY_KINDS } from "../graph/extraction/entity-kinds.js";
-import type { ExtractedGraph } from "../graph/extraction/extract-graph.js";
 import type { Hub } from "../hub/hub.js";
 import { LIMITS } from "../limits.js";
 import { CALLER_TYPES, type Description } from "../memories/memory.js";
-import { newPseudonyms } from "../privacy/pseudonyms.js";
 import { ask } from "./budget.js";
 import { oneLine } from "./model-text.js";
 

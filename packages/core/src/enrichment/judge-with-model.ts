@@ -1,6 +1,6 @@
+import { newPseudonyms } from "@memhub/text";
 import { z } from "zod";
 import type { Hub } from "../hub/hub.js";
-import { newPseudonyms } from "../privacy/pseudonyms.js";
 import type { Neighbour } from "../supersession/neighbours.js";
 import { ask } from "./budget.js";
 

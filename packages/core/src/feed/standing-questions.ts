@@ -1,9 +1,8 @@
 import type { Tx } from "@memhub/db";
+import { maskSecrets, termsOf } from "@memhub/text";
 import type { Hub } from "../hub/hub.js";
 import { digestOf } from "../ids.js";
-import { maskSecrets } from "../privacy/secrets/find-secrets.js";
 import { embedQuestion } from "../recall/embeddings.js";
-import { termsOf } from "../recall/terms.js";
 
 /** Higher than recall's floor: here there is no ranking to put a weak match last. */
 const LEAST_SIMILARITY = 0.45;

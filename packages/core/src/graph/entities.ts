@@ -1,4 +1,5 @@
 import { allOf, raw, sql, type Sql, type Tx } from "@memhub/db";
+import { ENTITY_KINDS, entityKey, type EntityKind } from "@memhub/text";
 import { z } from "zod";
 import type { Caller } from "../access/actors.js";
 import { readableBy } from "../access/readable.js";
@@ -13,8 +14,6 @@ import { LIMITS } from "../limits.js";
 import { matching } from "../memories/filter.js";
 import { withIds } from "../memories/rows.js";
 import { entityIdOf, merged } from "./entity-ids.js";
-import { entityKey } from "./extraction/entity-key.js";
-import { ENTITY_KINDS, type EntityKind } from "./extraction/entity-kinds.js";
 
 export interface Entity {
   id: string;

@@ -1,8 +1,8 @@
 import { sql, type Tx } from "@memhub/db";
+import type { ExtractedGraph } from "@memhub/text";
 import type { Change } from "../audit/change.js";
 import { isAmong, type Personal } from "../privacy/personal-data.js";
 import { entityIdOf, merged } from "./entity-ids.js";
-import type { ExtractedGraph } from "./extraction/extract-graph.js";
 
 export function addToGraph(
   { tx, by }: Change,

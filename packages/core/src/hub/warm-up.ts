@@ -1,6 +1,4 @@
-import { extractGraph } from "../graph/extraction/extract-graph.js";
-import { findPii } from "../privacy/pii/find-pii.js";
-import { compareClaims } from "../supersession/detection/compare-claims.js";
+import { compareClaims, extractGraph, findPii } from "@memhub/text";
 
 /** Loads the word lists, which blocks for a moment, so that the first write doesn't have to. */
 export function warmUp(): void {

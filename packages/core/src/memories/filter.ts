@@ -1,10 +1,9 @@
 import { allOf, sql, type Sql } from "@memhub/db";
+import { PII_KINDS, termsOf } from "@memhub/text";
 import { z } from "zod";
 import { SCOPES } from "../access/audience.js";
 import { handleOf, id, line, moment, name, optional } from "../input/fields.js";
 import { LIMITS } from "../limits.js";
-import { PII_KINDS } from "../privacy/pii/kinds.js";
-import { termsOf } from "../recall/terms.js";
 import { key, tag } from "./inputs.js";
 import { MEMORY_STATUSES, MEMORY_TYPES } from "./memory.js";
 import { statusAt } from "./rows.js";

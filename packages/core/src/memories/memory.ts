@@ -1,6 +1,6 @@
+import type { PiiKind, PiiSpan } from "@memhub/text";
 import type { Actor, Fleet } from "../access/actors.js";
 import type { Audience } from "../access/audience.js";
-import type { PiiKind, PiiSpan } from "../privacy/pii/kinds.js";
 
 export const CALLER_TYPES = [
   "FACT",

@@ -1,14 +1,20 @@
 import { setImmediate } from "node:timers/promises";
 import type { PassagePriority } from "@memhub/models";
+import {
+  enrichLocally,
+  extractGraph,
+  keywordsOf,
+  PII_KINDS,
+  turnOf,
+  type ExtractedGraph,
+  type Keywords,
+  type Turn,
+  type Written,
+} from "@memhub/text";
 import { audienceOf } from "../access/audience.js";
-import { enrichLocally } from "../enrichment/local/enrich-locally.js";
-import { extractGraph, type ExtractedGraph } from "../graph/extraction/extract-graph.js";
 import type { Hub } from "../hub/hub.js";
-import { PII_KINDS } from "../privacy/pii/kinds.js";
 import { screen, type Screened } from "../privacy/screen.js";
 import { embedMemories, type Embedding } from "../recall/embeddings.js";
-import { keywordsOf, type Keywords, type Written } from "../recall/searchable.js";
-import { turnOf, type Turn } from "../recall/turn.js";
 import { fingerprintOf, type Draft } from "./draft.js";
 import type { Description, Version } from "./memory.js";
 

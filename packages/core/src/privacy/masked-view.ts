@@ -1,10 +1,8 @@
+import { enrichLocally, maskPii, type PiiSpan } from "@memhub/text";
 import type { Caller } from "../access/actors.js";
 import { seesPersonalData } from "../access/rights.js";
-import { enrichLocally } from "../enrichment/local/enrich-locally.js";
 import type { Memory, Setting, Version } from "../memories/memory.js";
 import { isAmong, masked, maskedAgain } from "./personal-data.js";
-import type { PiiSpan } from "./pii/kinds.js";
-import { maskPii } from "./pii/mask-pii.js";
 
 export type Viewable = Version & Partial<Setting & Pick<Memory, "supplied">>;
 

@@ -1,6 +1,4 @@
-import { findPii } from "./pii/find-pii.js";
-import type { PiiKind, PiiSpan } from "./pii/kinds.js";
-import { maskPii } from "./pii/mask-pii.js";
+import { findPii, maskPii, type PiiKind, type PiiSpan } from "@memhub/text";
 
 /** One piece of personal data in one of a memory's fields. */
 export interface Personal extends PiiSpan {

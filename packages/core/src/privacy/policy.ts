@@ -1,4 +1,5 @@
 import type { Tx } from "@memhub/db";
+import { PII_KINDS, type PiiKind } from "@memhub/text";
 import { z } from "zod";
 import type { Caller } from "../access/actors.js";
 import { SCOPES, type Scope } from "../access/audience.js";
@@ -7,7 +8,6 @@ import { inChange } from "../audit/change.js";
 import type { Hub } from "../hub/hub.js";
 import { optional, reason } from "../input/fields.js";
 import { LIMITS } from "../limits.js";
-import { PII_KINDS, type PiiKind } from "./pii/kinds.js";
 import { parseForStoring } from "./refuse-secrets.js";
 
 export const PII_ACTIONS = ["FLAG", "MASK", "HOLD", "BLOCK"] as const;

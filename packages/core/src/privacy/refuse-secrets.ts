@@ -1,7 +1,7 @@
+import { findSecrets } from "@memhub/text";
 import type { z } from "zod";
 import { HubError } from "../errors.js";
 import { parse } from "../input/parse.js";
-import { findSecrets } from "./secrets/find-secrets.js";
 
 /** Walks every text in the fields, keys included. The refusal says what and where, never the value. */
 export async function refuseSecrets(fields: object): Promise<void> {

@@ -1,8 +1,8 @@
+import type { PiiKind } from "@memhub/text";
 import { HubError } from "../errors.js";
 import type { Hub } from "../hub/hub.js";
 import type { Draft } from "../memories/draft.js";
 import { findPersonal, masked, maskedAgain, type Personal } from "./personal-data.js";
-import type { PiiKind } from "./pii/kinds.js";
 import { actionFor, readPolicy, type PrivacyPolicy } from "./policy.js";
 import { refuseSecrets } from "./refuse-secrets.js";
 

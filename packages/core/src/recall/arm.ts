@@ -1,5 +1,5 @@
 import { sql, type Sql } from "@memhub/db";
-import type { Turn } from "./turn.js";
+import type { Turn } from "@memhub/text";
 
 /** The most candidates that an arm brings to the fusion. */
 export const ARM_DEPTH = 100;

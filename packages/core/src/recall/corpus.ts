@@ -1,6 +1,6 @@
 import { sql, type Sql, type Tx } from "@memhub/db";
+import type { AskedTerm } from "@memhub/text";
 import { LRUCache } from "lru-cache";
-import type { AskedTerm } from "./asked-terms.js";
 import { INDEXED } from "./indexing.js";
 
 export interface Corpus {

@@ -1,6 +1,5 @@
-import { mentionedKeys } from "../graph/extraction/mentioned-keys.js";
+import { fitOf, mentionedKeys, type Period } from "@memhub/text";
 import type { Candidate } from "./arm.js";
-import { fitOf, type Period } from "./dates.js";
 import type { Match } from "./fusion.js";
 
 const ON_THE_DATE = 3;

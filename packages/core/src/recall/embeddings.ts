@@ -1,7 +1,7 @@
 import { EmbedderUnavailable, type PassagePriority } from "@memhub/models";
+import { headedPassagesOf, type Written } from "@memhub/text";
 import type { Hub } from "../hub/hub.js";
 import { masked } from "../privacy/personal-data.js";
-import { headedPassagesOf, type Written } from "./searchable.js";
 
 /** Vectors can be compared only inside one space: one model, at one length. */
 export interface VectorSpace {

@@ -1,6 +1,6 @@
 import { sql, type Sql, type Tx } from "@memhub/db";
+import { mentionedKeys } from "@memhub/text";
 import { entityIdOf } from "../graph/entity-ids.js";
-import { mentionedKeys } from "../graph/extraction/mentioned-keys.js";
 import { MOST_HOPS, reached } from "../graph/walk.js";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
 import { countEligible, idsOf, isAmong, VERY_FEW } from "./breadth.js";

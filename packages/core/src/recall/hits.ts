@@ -1,9 +1,9 @@
 import type { Tx } from "@memhub/db";
+import { periodsIn, type Period } from "@memhub/text";
 import type { Caller } from "../access/actors.js";
 import type { MemoryFilter } from "../memories/filter.js";
 import { ARM_DEPTH } from "./arm.js";
 import { cuesIn } from "./cues.js";
-import { periodsIn, type Period } from "./dates.js";
 import type { QuestionVector } from "./embeddings.js";
 import { aboveFloor, atLeast } from "./floor.js";
 import { fuse, type Evidence } from "./fusion.js";

@@ -1,8 +1,8 @@
 import { sql, type Sql, type Tx } from "@memhub/db";
+import type { Keywords } from "@memhub/text";
 import type { Change } from "../audit/change.js";
 import type { Hub } from "../hub/hub.js";
 import type { Embedding } from "./embeddings.js";
-import type { Keywords } from "./searchable.js";
 
 export const EMBED_BACKLOG = "embed-backlog";
 

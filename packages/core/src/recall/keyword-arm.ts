@@ -1,6 +1,6 @@
 import { raw, sql, type Sql, type Tx } from "@memhub/db";
+import { askedTermsOf } from "@memhub/text";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
-import { askedTermsOf } from "./asked-terms.js";
 import { countEligible, idsOf, isAmong, VERY_FEW } from "./breadth.js";
 import {
   areWhole,

@@ -1,3 +1,4 @@
+import { maskSecrets } from "@memhub/text";
 import { z } from "zod";
 import type { Caller } from "../access/actors.js";
 import { actingAs } from "../access/authenticate.js";
@@ -13,7 +14,6 @@ import { LIMITS } from "../limits.js";
 import { deliverAnswer } from "../memories/deliver.js";
 import { memoryFilter } from "../memories/filter.js";
 import { viewedBy } from "../privacy/masked-view.js";
-import { maskSecrets } from "../privacy/secrets/find-secrets.js";
 import { embedQuestion } from "./embeddings.js";
 import { findHits, findLeads, type RecallHit } from "./hits.js";
 

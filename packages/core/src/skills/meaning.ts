@@ -1,8 +1,8 @@
 import { sql, type Sql } from "@memhub/db";
 import type { PassagePriority } from "@memhub/models";
+import { termsOf } from "@memhub/text";
 import type { Hub } from "../hub/hub.js";
 import { embedMemories } from "../recall/embeddings.js";
-import { termsOf } from "../recall/terms.js";
 
 export interface Named {
   name: string;

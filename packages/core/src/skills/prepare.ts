@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { PII_KINDS, type PiiKind } from "@memhub/text";
 import type { Scope } from "../access/audience.js";
 import type { Hub } from "../hub/hub.js";
 import { digestOf } from "../ids.js";
-import { PII_KINDS, type PiiKind } from "../privacy/pii/kinds.js";
 import { actionFor, readPolicy, type PrivacyPolicy } from "../privacy/policy.js";
 import { adviceOn } from "./format/advice.js";
 import { finding, type Finding } from "./format/finding.js";

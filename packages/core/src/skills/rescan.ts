@@ -1,8 +1,8 @@
 import { sql } from "@memhub/db";
+import { PII_KINDS, type PiiKind } from "@memhub/text";
 import { inChange, theHubIn, type Change } from "../audit/change.js";
 import type { Hub } from "../hub/hub.js";
 import { masked } from "../privacy/personal-data.js";
-import { PII_KINDS, type PiiKind } from "../privacy/pii/kinds.js";
 import { actionFor, type PrivacyPolicy } from "../privacy/policy.js";
 import { isText } from "./format/folder.js";
 import { distinctTerms } from "./meaning.js";

@@ -1,7 +1,7 @@
+import type { PiiKind } from "@memhub/text";
 import type { Scope } from "../access/audience.js";
 import { HubError } from "../errors.js";
 import { findPersonal, masked } from "../privacy/personal-data.js";
-import type { PiiKind } from "../privacy/pii/kinds.js";
 import { actionFor, type PiiAction, type PrivacyPolicy } from "../privacy/policy.js";
 import { refuseSecrets } from "../privacy/refuse-secrets.js";
 import { isText, type FolderFile } from "./format/folder.js";

@@ -1,6 +1,6 @@
+import type { PiiKind } from "@memhub/text";
 import type { Actor } from "../access/actors.js";
 import type { Audience } from "../access/audience.js";
-import type { PiiKind } from "../privacy/pii/kinds.js";
 import type { Finding } from "./format/finding.js";
 
 export const SKILL_STATUSES = [

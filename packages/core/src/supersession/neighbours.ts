@@ -1,4 +1,5 @@
 import { allOf, sql, type Sql, type Tx } from "@memhub/db";
+import { MIN_CANDIDATE_SIMILARITY } from "@memhub/text";
 import type { Caller } from "../access/actors.js";
 import { readableBy } from "../access/readable.js";
 import type { Memory } from "../memories/memory.js";
@@ -6,7 +7,6 @@ import { selectReadable, statusAt, withIds } from "../memories/rows.js";
 import type { Embedding } from "../recall/embeddings.js";
 import { matchKeywords } from "../recall/keyword-arm.js";
 import { matchMeaning } from "../recall/vector-arm.js";
-import { MIN_CANDIDATE_SIMILARITY } from "./detection/compare-claims.js";
 
 const MOST_NEIGHBOURS = 8;
 /** A longer text is a document, which says too many things to be replaced for one of them. */

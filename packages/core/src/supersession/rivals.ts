@@ -1,11 +1,10 @@
 import { sql } from "@memhub/db";
+import { compareClaims, PII_KINDS } from "@memhub/text";
 import type { Caller } from "../access/actors.js";
 import { takeTurn, type Change } from "../audit/change.js";
 import type { Memory } from "../memories/memory.js";
 import { LOCKED, selectReadable, withIds } from "../memories/rows.js";
-import { PII_KINDS } from "../privacy/pii/kinds.js";
 import type { Embedding } from "../recall/embeddings.js";
-import { compareClaims } from "./detection/compare-claims.js";
 import type { Grounds } from "./links.js";
 import { competingWith, findNeighbours, type Neighbour } from "./neighbours.js";
 

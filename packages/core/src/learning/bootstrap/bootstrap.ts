@@ -1,4 +1,5 @@
 import { sql, type Sql } from "@memhub/db";
+import { maskSecrets } from "@memhub/text";
 import { z } from "zod";
 import type { Caller } from "../../access/actors.js";
 import { inRead, type Change } from "../../audit/change.js";
@@ -11,7 +12,6 @@ import { deliverAnswer } from "../../memories/deliver.js";
 import { CALLER_TYPES, type Memory } from "../../memories/memory.js";
 import { selectReadable } from "../../memories/rows.js";
 import { viewedBy } from "../../privacy/masked-view.js";
-import { maskSecrets } from "../../privacy/secrets/find-secrets.js";
 import { embedQuestion } from "../../recall/embeddings.js";
 import { findHits, type RecallHit, type Search } from "../../recall/hits.js";
 import { deliverSkills, skillCatalogue } from "../../skills/catalogue.js";

@@ -1,5 +1,5 @@
 import { sql } from "@memhub/db";
-import { compareClaims } from "../../supersession/detection/compare-claims.js";
+import { compareClaims } from "@memhub/text";
 import { makeSameClaim, wordingOf } from "../crystallisation/same-claim.js";
 import { inSight, select, type Finder } from "./finding.js";
 

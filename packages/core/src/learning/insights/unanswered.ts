@@ -1,7 +1,7 @@
+import { termsOf } from "@memhub/text";
 import { assertRole } from "../../access/rights.js";
 import { inRead } from "../../audit/change.js";
 import { textFor } from "../../privacy/masked-view.js";
-import { termsOf } from "../../recall/terms.js";
 import type { Finder } from "./finding.js";
 
 const DAYS = 30;

@@ -1,9 +1,9 @@
+import { newPseudonyms } from "@memhub/text";
 import { z } from "zod";
 import { ask, withoutAnswer } from "../../enrichment/budget.js";
 import { oneLine } from "../../enrichment/model-text.js";
 import type { Hub } from "../../hub/hub.js";
 import type { Memory } from "../../memories/memory.js";
-import { newPseudonyms } from "../../privacy/pseudonyms.js";
 
 const INSTRUCTIONS = `Agents followed this memory and it kept failing. From it and their notes, write \
 a rule of one or two sentences that prevents the failure: what not to do and, only if a note says \

@@ -1,5 +1,4 @@
-import { areOpposites } from "../../supersession/detection/words/opposites.js";
-import { stems } from "../../supersession/detection/words/lists.js";
+import { areOpposites, stems } from "@memhub/text";
 import { codeIn } from "./procedure.js";
 
 // "Scale up the cluster" and "scale down the cluster" are as close in meaning as two texts can be.

@@ -1,10 +1,10 @@
+import { newPseudonyms } from "@memhub/text";
 import { z } from "zod";
 import { ask, withoutAnswer } from "../../enrichment/budget.js";
 import { oneLine } from "../../enrichment/model-text.js";
 import type { Hub } from "../../hub/hub.js";
 import { LIMITS } from "../../limits.js";
 import type { Memory } from "../../memories/memory.js";
-import { newPseudonyms } from "../../privacy/pseudonyms.js";
 import type { Folder } from "../format/folder.js";
 import { codeIn } from "./procedure.js";
 import type { Evidence, Workflow } from "./workflow.js";

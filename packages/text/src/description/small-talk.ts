@@ -1,6 +1,6 @@
-import { isFunctionWord, TIME_WORDS } from "../../graph/extraction/lexicon/function-words.js";
-import { wordSet } from "../../graph/extraction/lexicon/word-set.js";
-import type { Sentence } from "../../graph/extraction/prose/sentences.js";
+import { isFunctionWord, TIME_WORDS } from "../names/lexicon/function-words.js";
+import { wordSet } from "../names/lexicon/word-set.js";
+import type { Sentence } from "../names/prose/sentences.js";
 
 const PLEASANTRIES = wordSet(`
   absolutely agree agreed amazing appreciate appreciated awesome beautiful best bye care cheers congrats

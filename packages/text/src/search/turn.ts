@@ -1,5 +1,5 @@
-import { entityKey } from "../graph/extraction/entity-key.js";
-import { LINE_LABELS } from "../graph/extraction/lexicon/line-labels.js";
+import { entityKey } from "../names/entity-key.js";
+import { LINE_LABELS } from "../names/lexicon/line-labels.js";
 import { tellsTime } from "./dates.js";
 
 /** Up to three words and a colon. A URL or a time of day has no space after its colon. */

@@ -1,5 +1,5 @@
-import { frontMatterTitle } from "../../graph/extraction/prose/markdown-blocks.js";
-import { readSentences, type Sentence } from "../../graph/extraction/prose/sentences.js";
+import { frontMatterTitle } from "../names/prose/markdown-blocks.js";
+import { readSentences, type Sentence } from "../names/prose/sentences.js";
 import { isRemark, isSmallTalk } from "./small-talk.js";
 
 /** A memory as plain text. */

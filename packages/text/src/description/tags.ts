@@ -1,4 +1,4 @@
-import { entityKey } from "../../graph/extraction/entity-key.js";
+import { entityKey } from "../names/entity-key.js";
 import type { Outline } from "./outline.js";
 import { TOPICS } from "./topics.js";
 

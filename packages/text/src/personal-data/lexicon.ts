@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { englishWords } from "../../english/dictionary.js";
+import { englishWords } from "../english/dictionary.js";
 import { GIVEN_NAMES, PRODUCTS, WORD_NAMES, WORKING_WORDS } from "./name-words.js";
 
 /** `ambiguous` is a name that is also a word or a place; `unknown` is in no list. */

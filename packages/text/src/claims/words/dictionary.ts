@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { englishWords } from "../../../english/dictionary.js";
+import { englishWords } from "../../english/dictionary.js";
 import { words } from "./lists.js";
 
 const COMPUTING = words(`

@@ -1,4 +1,4 @@
-import { findPii } from "./pii/find-pii.js";
+import { findPii } from "./find-pii.js";
 
 const PSEUDONYM = /\[[A-Z_]+_\d+\]/g;
 

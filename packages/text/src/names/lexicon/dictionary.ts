@@ -1,4 +1,4 @@
-import { englishWords } from "../../../english/dictionary.js";
+import { englishWords } from "../../english/dictionary.js";
 import { wordSet } from "./word-set.js";
 
 const WORKPLACE_WORDS = wordSet(`

@@ -1,4 +1,4 @@
-import { BASE_VERBS, isPastTense, isThirdPerson } from "../../graph/extraction/lexicon/verbs.js";
+import { BASE_VERBS, isPastTense, isThirdPerson } from "../names/lexicon/verbs.js";
 import type { Outline } from "./outline.js";
 import * as cue from "./type-cues.js";
 
