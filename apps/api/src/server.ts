@@ -12,7 +12,7 @@ import {
 import type { Express } from "express";
 import { archiveRoute } from "./archive/route.js";
 import { explorerRoute } from "./explorer/route.js";
-import { beFrugal } from "./frugal.js";
+import { limitV8Memory } from "./v8-flags.js";
 import { startApollo } from "./graphql/apollo.js";
 import { createApp } from "./http/app.js";
 import { createGateway, type Gateway } from "./http/gateway.js";
@@ -59,7 +59,7 @@ export async function startServer({
       "--no-jobs needs DATABASE_URL: no worker can share the embedded database.",
     );
   }
-  beFrugal(config);
+  limitV8Memory(config);
   const { server, url, open } = await takePort(host, port);
   const draining = new AbortController();
 

@@ -1,5 +1,5 @@
 import { createHub, SetupError, type Hub } from "@memhub/core";
-import { beFrugal } from "./frugal.js";
+import { limitV8Memory } from "./v8-flags.js";
 import { createApp } from "./http/app.js";
 import { stopListening } from "./http/listen.js";
 import { takePort } from "./http/port.js";
@@ -17,7 +17,7 @@ export async function startWorker({
       "A worker needs DATABASE_URL. On the embedded database, `memhub serve` runs the jobs itself.",
     );
   }
-  beFrugal(config);
+  limitV8Memory(config);
   const { server, url, open } = await takePort(host, port);
   let hub: Hub;
   try {

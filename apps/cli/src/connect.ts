@@ -54,7 +54,7 @@ export async function connect(options: HubOptions): Promise<Client> {
 }
 
 /** For requests that go through a whole tenant, and so may take much more than the usual minute. */
-export async function connectPatiently(options: HubOptions): Promise<Client> {
+export async function connectWithLongTimeout(options: HubOptions): Promise<Client> {
   return createClient({ ...(await addressOf(options)), timeoutMs: 3_600_000 });
 }
 
@@ -75,7 +75,9 @@ export async function addressOf(
 ): Promise<Address> {
   const choice = await chooseHub(options);
   const keys =
-    choice.kind === "personal" ? await (await import("./personal/reach.js")).reach() : choice;
+    choice.kind === "personal"
+      ? await (await import("./personal/connect.js")).connectToPersonalHub()
+      : choice;
   const given = choice.kind === "personal" ? choice.key : undefined;
   const key = given ?? (as === "agent" ? keys.agentKey : keys.key);
   return { url: keys.url, key, fetch: "fetch" in keys ? keys.fetch : quickFetch };

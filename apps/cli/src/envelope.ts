@@ -1,4 +1,4 @@
-export interface Sealed {
+export interface EnvelopeJson {
   ok: boolean;
   /** The command's words, such as `skills.list`. */
   operation: string;
@@ -7,7 +7,7 @@ export interface Sealed {
   error?: { code: string; message: string };
 }
 
-/** What `--format json` prints. It is sealed last, so that it has every warning and the outcome. */
+/** What `--format json` prints. It is printed last, so that it has every warning and the outcome. */
 class Envelope {
   isWanted = false;
   isDue = true;
@@ -24,7 +24,7 @@ class Envelope {
     if (this.isWanted) this.#warnings.push(text);
   }
 
-  seal(error?: Sealed["error"]): Sealed {
+  take(error?: EnvelopeJson["error"]): EnvelopeJson {
     const [data, warnings] = [this.#data, this.#warnings];
     [this.#data, this.#warnings, this.isDue] = [null, [], false];
     return { ok: !error, operation: this.operation.join("."), data, warnings, error };

@@ -51,7 +51,7 @@ export function finish(error?: { code: string; message: string }): void {
     const [code] = Object.entries(EXIT_CODES).find(([, exit]) => exit === process.exitCode) ?? [];
     error = { code: code ?? "INTERNAL", message: "Not all went well. `data` says what." };
   }
-  if (error || envelope.isDue) print(JSON.stringify(envelope.seal(error)));
+  if (error || envelope.isDue) print(JSON.stringify(envelope.take(error)));
 }
 
 /** The server's errors are known by name, because importing their classes would load the server. */

@@ -1,5 +1,7 @@
 import { Command } from "commander";
-import { offerFormats } from "./format.js";
+import { envelope } from "./envelope.js";
+import { choiceOf } from "./input/choices.js";
+import { readWith } from "./input/options.js";
 import { VERSION } from "./version.js";
 
 /** Each adds the commands that its key names. */
@@ -58,4 +60,30 @@ export async function createProgram(named: string = ""): Promise<Command> {
   }
   offerFormats(program);
   return program;
+}
+
+const format = choiceOf(["TEXT", "JSON"]);
+
+/** Gives every command `--format`, but for `mcp`, whose output is its protocol. */
+function offerFormats(program: Command): void {
+  // Looked for before parsing, so that bad usage is reported in the envelope too.
+  envelope.isWanted = /\0--format[\0=]json(\0|$)/i.test(process.argv.join("\0"));
+  addFormatOption(program);
+  program.hook("preAction", (_program, command) => {
+    envelope.isWanted = command.getOptionValue("format") === "JSON";
+    command.setOptionValue("format", undefined);
+    if (envelope.isWanted) command.setOptionValue("json", true);
+  });
+}
+
+function addFormatOption(group: Command): void {
+  group.hook("preSubcommand", (_group, command) => void envelope.operation.push(command.name()));
+  for (const command of group.commands) {
+    if (command.commands.length > 0) addFormatOption(command);
+    else if (command.name() !== "mcp") {
+      const help = "text, or json in an envelope of ok, operation, data, warnings and error";
+      command.optionsGroup("Connection and output:");
+      command.option("--format <format>", help, readWith(format));
+    }
+  }
 }

@@ -6,19 +6,19 @@ const UNSAFE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 const PROGRESS_LINE_EVERY_MS = 2_000;
 
 /** Spelled as JSON spells them, so that JSON stays valid and means the same. */
-function harmless(text: string): string {
+function escapeControls(text: string): string {
   return text.replaceAll(UNSAFE, (unsafe) => {
     return `\\u${unsafe.charCodeAt(0).toString(16).padStart(4, "0")}`;
   });
 }
 
 export function print(text: string): void {
-  console.log(harmless(text));
+  console.log(escapeControls(text));
 }
 
 /** For the person at the terminal, and no part of the result. */
 export function tell(text: string): void {
-  console.error(harmless(text));
+  console.error(escapeControls(text));
 }
 
 export function warn(text: string): void {
@@ -35,7 +35,7 @@ export function printResult(options: { json?: boolean }, data: unknown, text: st
 export function printEvent(options: { json?: boolean }, data: unknown, text: string): void {
   if (!envelope.isWanted) return print(options.json ? JSON.stringify(data) : text);
   envelope.hold(data);
-  print(JSON.stringify(envelope.seal()));
+  print(JSON.stringify(envelope.take()));
 }
 
 export function oneLine(text: string): string {
@@ -52,7 +52,7 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 }
 
 /** An enum's value as people write it: `CROSS_FLEET` is `cross-fleet`. */
-export function spoken(value: string): string {
+export function kebabCase(value: string): string {
   return value.toLowerCase().replaceAll("_", "-");
 }
 
@@ -74,7 +74,7 @@ export function createProgress(): Progress {
       if (performance.now() - shownAt < (stderr.isTTY ? 100 : PROGRESS_LINE_EVERY_MS)) return;
       shownAt = performance.now();
       clear();
-      stderr.write(harmless(text) + (stderr.isTTY ? "" : "\n"));
+      stderr.write(escapeControls(text) + (stderr.isTTY ? "" : "\n"));
     },
   };
 }

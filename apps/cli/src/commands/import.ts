@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { hubCommand, type HubOptions } from "../connect.js";
 import { exitCodeOf } from "../failure.js";
-import type { ImportOptions } from "../import/import-memories.js";
+import type { ImportOptions } from "../import/destination.js";
 import { notBlank } from "../input/options.js";
 import { printResult } from "../terminal.js";
 import { addAnswers } from "../workspace/files.js";

@@ -25,12 +25,12 @@ export function addLogin(program: Command): void {
     .option("--personal", "go back to your personal hub")
     .action((url: string | undefined, options: Options) =>
       options.personal
-        ? goPersonal(url ?? options.url, options)
+        ? usePersonalHub(url ?? options.url, options)
         : logIn(url ?? options.url, options),
     );
 }
 
-async function goPersonal(url: string | undefined, options: Options): Promise<void> {
+async function usePersonalHub(url: string | undefined, options: Options): Promise<void> {
   if (url) throw badInput("Give a URL or --personal, not both.");
   const { dryRun = false } = options;
   if (!dryRun) await saveProfile(PERSONAL, { chosenAt: Date.now() });

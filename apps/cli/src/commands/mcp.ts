@@ -1,10 +1,10 @@
 import { createClient, type Client } from "@memhub/client";
-import { findProject } from "@memhub/workspace/project";
+import { findProject, type Project } from "@memhub/workspace/project";
 import { Option, type Command } from "commander";
 import { addressOf, hubCommand, type HubOptions } from "../connect.js";
 import { notBlank } from "../input/options.js";
+import { changeFiles, requireProject } from "../workspace/files.js";
 import { isDeveloper, keepingPrivate } from "../workspace/private.js";
-import { refreshBlocks } from "../workspace/refresh.js";
 
 interface Options extends HubOptions {
   project?: string;
@@ -43,5 +43,15 @@ async function mcp({ project, dir, host, agent, ...where }: Options): Promise<vo
     project: project ?? workspace?.name,
     host,
     onWrite: () => workspace && hub && refreshBlocks(workspace, hub),
+  });
+}
+
+/** Nobody is watching, so this adds no file and no block that the user has removed. */
+async function refreshBlocks({ root }: Project, hub: Client): Promise<void> {
+  const { fetchGuidance, planInstructions } = await import("@memhub/workspace");
+  const project = requireProject(root);
+  await changeFiles(project, "mcp", {}, async (draft) => {
+    const guidance = await fetchGuidance(hub, project.name);
+    planInstructions(draft, project, guidance, { onlyExisting: true });
   });
 }

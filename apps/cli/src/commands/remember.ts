@@ -1,16 +1,16 @@
 import { buffer } from "node:stream/consumers";
 import type { Client, RememberInput } from "@memhub/client";
 import type { Command } from "commander";
+import parse from "parse-duration";
 import { connectAsAgent, hubCommand, type HubOptions } from "../connect.js";
 import { audienceOf } from "../display/memory.js";
 import { badInput } from "../failure.js";
 import { trust, typeOrRule } from "../input/choices.js";
-import { duration } from "../input/duration.js";
 import { moment } from "../input/moment.js";
 import { fraction, wholeNumber } from "../input/numbers.js";
-import { readWith, repeatable } from "../input/options.js";
+import { readWith, repeatable, type Reader } from "../input/options.js";
 import { decode } from "../input/text.js";
-import { oneLine, printResult, spoken } from "../terminal.js";
+import { oneLine, printResult, kebabCase } from "../terminal.js";
 import { addAnswers, type FileOptions } from "../workspace/files.js";
 import { addPlacing, placeOf, type Placing } from "../workspace/place.js";
 import { isDeveloper, keptPrivate } from "../workspace/private.js";
@@ -59,7 +59,7 @@ async function remember(words: string[], options: Options): Promise<void> {
     throw badInput("--priority needs --type rule.");
   if (options.dryRun) {
     const where = input.project ? `in ${input.project}` : "everywhere";
-    const who = input.scope ? `at ${spoken(input.scope)} scope` : "at your usual scope";
+    const who = input.scope ? `at ${kebabCase(input.scope)} scope` : "at your usual scope";
     return printResult(options, { dryRun: true, input }, `Would remember it ${where}, ${who}.`);
   }
   const hub = await connectAsAgent(options);
@@ -130,3 +130,18 @@ async function contentOf(words: string[]): Promise<string> {
   if (words.length > 0 && words.join() !== "-") return words.join(" ");
   return decode(await buffer(process.stdin), "Standard input").trimEnd();
 }
+
+const PART = /\d+(?:\.\d+)?\s*[a-z]+\s*/gi;
+const CENTURY_MS = 100 * 365 * 86_400_000;
+
+/** In milliseconds. The library alone would skip what it doesn't know, and take `7` for 7 ms. */
+const duration: Reader<number> = {
+  expected: "a time with its unit, such as 90min, 12h, 7d or 2w",
+  read(text) {
+    const parts = text.match(PART) ?? [];
+    if (parts.join("") !== text.trimStart() || !parts.every((part) => parse(part)))
+      return undefined;
+    const length = parse(text) ?? 0;
+    return length >= 1_000 && length <= CENTURY_MS ? length : undefined;
+  },
+};

@@ -4,9 +4,8 @@ import { connect, hubCommand, type HubOptions } from "../connect.js";
 import { tableOf } from "../display/table.js";
 import { badInput } from "../failure.js";
 import { writableType } from "../input/choices.js";
-import { readWith, repeatable } from "../input/options.js";
-import type { Reader } from "../input/reader.js";
-import { printResult, spoken } from "../terminal.js";
+import { readWith, repeatable, type Reader } from "../input/options.js";
+import { printResult, kebabCase } from "../terminal.js";
 
 type Policy = Awaited<ReturnType<Client["retentionPolicy"]>>;
 type Period = number | "never";
@@ -92,7 +91,7 @@ function changed(before: Policy, options: Options): Policy {
 
 function describe(policy: Policy): string {
   const expiring = policy.expiry.map((rule) => [
-    `expire ${spoken(rule.type)}`,
+    `expire ${kebabCase(rule.type)}`,
     `${rule.afterDays}`,
   ]);
   const others = NAMES.map((name) => [

@@ -4,7 +4,7 @@ import { connect, hubCommand, type HubOptions } from "../connect.js";
 import { describeReview, subjectOf, type Patch } from "../display/review.js";
 import { tableOf } from "../display/table.js";
 import { confirm } from "../input/ask.js";
-import { printResult, spoken } from "../terminal.js";
+import { printResult, kebabCase } from "../terminal.js";
 import { addAnswers, type FileOptions } from "../workspace/files.js";
 
 interface Options extends HubOptions, FileOptions {
@@ -26,7 +26,7 @@ export function addReviews(program: Command): void {
     });
 
   for (const decision of ["APPROVE", "REJECT"] as const) {
-    const verb = spoken(decision);
+    const verb = kebabCase(decision);
     addAnswers(hubCommand(reviews, verb, `reviews ${verb} REVIEW_ID`), "asks")
       .description(`${verb} a review, after showing it`)
       .argument("<id>", "the review")
@@ -40,7 +40,7 @@ async function list(options: HubOptions): Promise<void> {
   const reviews = await listAll(hub.reviews, { first: 200, status: "OPEN" });
   const rows = reviews.map((review) => {
     const { id, kind, requester } = review;
-    return [id, spoken(kind), requester.name, subjectOf(review)];
+    return [id, kebabCase(kind), requester.name, subjectOf(review)];
   });
   const table = tableOf(["ID", "KIND", "FROM", "ABOUT"], rows);
   printResult(options, reviews, rows.length > 0 ? table : "Nothing waits for a review.");
@@ -56,11 +56,11 @@ async function open(hub: Client, id: string): Promise<{ review: Review; patches:
 async function decide(id: string, decision: "APPROVE" | "REJECT", options: Options): Promise<void> {
   const hub = await connect(options);
   const { review, patches } = await open(hub, id);
-  const [shown, verb] = [describeReview(review, patches), spoken(decision)];
+  const [shown, verb] = [describeReview(review, patches), kebabCase(decision)];
   if (options.dryRun) {
     return printResult(options, { ...review, dryRun: true }, `${shown}\nWould ${verb} it.`);
   }
   await confirm(options, shown, `Do you ${verb} it?`);
   const decided = await hub.decideReview({ id, decision, reason: options.reason });
-  printResult(options, decided, `The review is ${spoken(decided.status)}: ${subjectOf(review)}`);
+  printResult(options, decided, `The review is ${kebabCase(decided.status)}: ${subjectOf(review)}`);
 }

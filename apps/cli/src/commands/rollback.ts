@@ -6,7 +6,7 @@ import { localCommand } from "../connect.js";
 import { describeSteps } from "../display/steps.js";
 import { tableOf } from "../display/table.js";
 import { printResult } from "../terminal.js";
-import { addAnswers, askingFirst, siteOf, type FileOptions } from "../workspace/files.js";
+import { addAnswers, consentByPrompt, siteOf, type FileOptions } from "../workspace/files.js";
 
 export function addRollback(program: Command): void {
   addAnswers(localCommand(program, "rollback", "rollback --dry-run"), "asks")
@@ -26,7 +26,7 @@ function siteHere(): Site {
 
 async function rollback(options: FileOptions): Promise<void> {
   const { rollBack } = await import("@memhub/workspace");
-  const undone = await rollBack(siteHere(), askingFirst(options, "Roll this back?"));
+  const undone = await rollBack(siteHere(), consentByPrompt(options, "Roll this back?"));
   const verb = undone.dryRun ? "Would roll" : "Rolled";
   const end = `${verb} back snapshot ${undone.snapshot} (${undone.operation}).`;
   printResult(options, undone, `${describeSteps(undone.changes)}\n${end}`);

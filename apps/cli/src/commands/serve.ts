@@ -80,9 +80,7 @@ async function serve({
       const front = config.publicUrl ?? url;
       const link = key && (await consoleLink(front, createClient({ url, key })));
       if (link && !json) print(`Console (this link works once): ${link}`);
-      const demoAdmin = demo
-        ? await (await import("../demo/start.js")).openDemo(server)
-        : undefined;
+      const demoAdmin = demo ? await (await import("../demo/seed.js")).openDemo(server) : undefined;
       const demoLink = demoAdmin && (await consoleLink(front, demoAdmin));
       if (demoLink && !json) print(`Demo console (this link works once): ${demoLink}`);
       printEvent({ json }, { url, adminKey: key, link, demoLink }, `Memhub is ready at ${url}`);

@@ -5,7 +5,7 @@ import { chooseHub, connectAsAgent, hubCommand, type HubOptions } from "../conne
 import { authorOf } from "../display/memory.js";
 import { tableOf } from "../display/table.js";
 import { findRunning } from "../personal/find.js";
-import { printResult, spoken } from "../terminal.js";
+import { printResult, kebabCase } from "../terminal.js";
 
 export function addStatus(program: Command): void {
   hubCommand(program, "status", "status")
@@ -27,7 +27,7 @@ async function status(options: HubOptions): Promise<void> {
   if (project) rows.push(["Hosts", hosts.join(", ") || "none"]);
   if (known) {
     const { viewer, memories, skills } = known;
-    const counts = Object.entries(memories).map(([type, count]) => `${count} ${spoken(type)}`);
+    const counts = Object.entries(memories).map(([type, count]) => `${count} ${kebabCase(type)}`);
     rows.push(
       ["You", `${authorOf(viewer.actor)} in tenant ${viewer.tenant.name}`],
       ["Memories", counts.join(", ") || "none"],

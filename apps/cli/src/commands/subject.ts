@@ -2,11 +2,11 @@ import { pipeline } from "node:stream/promises";
 import { paginate, type Client } from "@memhub/client";
 import type { Command } from "commander";
 import { PIPE, writeTo } from "../backup/files.js";
-import { connectPatiently, hubCommand, type HubOptions } from "../connect.js";
+import { connectWithLongTimeout, hubCommand, type HubOptions } from "../connect.js";
 import { tableOf } from "../display/table.js";
 import { wholeNumber } from "../input/numbers.js";
 import { notBlank, readWith } from "../input/options.js";
-import { oneLine, printResult, spoken } from "../terminal.js";
+import { oneLine, printResult, kebabCase } from "../terminal.js";
 
 type Options = HubOptions & { reason?: string };
 type Tally = Awaited<ReturnType<Client["eraseDataSubject"]>>;
@@ -33,16 +33,16 @@ export function addSubject(program: Command): void {
 }
 
 async function find(identifiers: string[], options: Options): Promise<void> {
-  const hub = await connectPatiently(options);
+  const hub = await connectWithLongTimeout(options);
   const found = await hub.dataSubject({ identifiers, reason: options.reason });
-  const rows = found.sample.map(({ kind, id, excerpt }) => [spoken(kind), id, oneLine(excerpt)]);
+  const rows = found.sample.map(({ kind, id, excerpt }) => [kebabCase(kind), id, oneLine(excerpt)]);
   const text = `${tableOf(["KIND", "ID", "MENTION"], rows)}\n\nFound ${inWords(found)}`;
   printResult(options, found, found.count > 0 ? text : "Nothing mentions this person.");
 }
 
 async function save(identifiers: string[], options: Options & { out: string }): Promise<void> {
   const { reason, out } = options;
-  const hub = await connectPatiently(options);
+  const hub = await connectWithLongTimeout(options);
   let count = 0;
   async function* lines(): AsyncGenerator<string> {
     const pages = paginate((page?: { after?: string | null }) =>
@@ -60,7 +60,7 @@ async function save(identifiers: string[], options: Options & { out: string }): 
 
 async function erase(identifiers: string[], options: Options & { expect: number }): Promise<void> {
   const { reason, expect: expectedCount } = options;
-  const hub = await connectPatiently(options);
+  const hub = await connectWithLongTimeout(options);
   const erased = await hub.eraseDataSubject({ identifiers, reason, expectedCount });
   printResult(options, erased, `Erased ${inWords(erased)}`);
 }
@@ -70,7 +70,7 @@ function records(count: number): string {
 }
 
 function inWords({ count, kinds, derived }: Tally): string {
-  const byKind = kinds.map((each) => `${spoken(each.kind)}: ${each.count}`).join(", ");
+  const byKind = kinds.map((each) => `${kebabCase(each.kind)}: ${each.count}`).join(", ");
   const along = derived > 0 ? ` An erasure takes along ${records(derived)} drawn from them.` : "";
   return `${records(count)}${byKind && ` (${byKind})`}.${along}`;
 }

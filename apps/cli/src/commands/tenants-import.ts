@@ -1,6 +1,6 @@
+import type { ArchiveSummary } from "@memhub/api";
 import type { Command } from "commander";
 import { readFrom } from "../backup/files.js";
-import { describeArchive } from "../backup/summary.js";
 import { notBlank } from "../input/options.js";
 import { openHubBriefly } from "../server/open-hub.js";
 import { printResult, warn } from "../terminal.js";
@@ -63,4 +63,12 @@ async function restore(file: string, options: Options): Promise<void> {
     lines.push(`Webhooks paused: ${pausedWebhooks}. Resume them once the old hub has stopped.`);
   }
   printResult(options, imported, lines.join("\n"));
+}
+
+function describeArchive({ tenant, exportedAt, rows }: ArchiveSummary): string {
+  const count = (table: string): string => (rows[table] ?? 0).toLocaleString("en");
+  return (
+    `tenant ${tenant.name} as of ${exportedAt} ` +
+    `(memories: ${count("memories")}, skill versions: ${count("skill_versions")}, audit events: ${count("audit_events")})`
+  );
 }

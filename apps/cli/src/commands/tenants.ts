@@ -1,6 +1,6 @@
 import { listAll, MemhubError } from "@memhub/client";
 import type { Command } from "commander";
-import { connect, connectPatiently, hubCommand, type HubOptions } from "../connect.js";
+import { connect, connectWithLongTimeout, hubCommand, type HubOptions } from "../connect.js";
 import { tableOf } from "../display/table.js";
 import { badInput } from "../failure.js";
 import { printResult } from "../terminal.js";
@@ -29,7 +29,7 @@ async function list(options: HubOptions): Promise<void> {
 }
 
 async function purge(name: string, options: HubOptions & { yes?: boolean }): Promise<void> {
-  const hub = await connectPatiently(options);
+  const hub = await connectWithLongTimeout(options);
   const plain = (text: string): string => text.trim().normalize("NFKC").toLowerCase();
   const tenants = await listAll(hub.tenants, { first: 500 });
   const tenant = tenants.find((each) => plain(each.name) === plain(name));

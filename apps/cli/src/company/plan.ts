@@ -1,6 +1,6 @@
 import { listAll, type Agent, type Client, type TrustTier } from "@memhub/client";
 import { handleOf } from "../input/names.js";
-import { spoken } from "../terminal.js";
+import { kebabCase } from "../terminal.js";
 import type { Company } from "./file.js";
 
 export type Change =
@@ -62,7 +62,7 @@ function planCreation(hub: Client, wanted: Company["agents"][number]): Step {
   const { name, fleet, trust = "STANDARD" } = wanted;
   return {
     change: { action: "createAgent", agent: name, fleet, trust },
-    summary: `+ agent ${name} in fleet ${fleet}, trust ${spoken(trust)}`,
+    summary: `+ agent ${name} in fleet ${fleet}, trust ${kebabCase(trust)}`,
     make: () => hub.createAgent({ name, fleet, trust }),
   };
 }
@@ -77,7 +77,7 @@ function planUpdate(
   if (trust && trust !== agent.trust) {
     steps.push({
       change: { action: "setAgentTrust", agent: agent.name, trust },
-      summary: `~ agent ${agent.name}: trust ${spoken(agent.trust)} -> ${spoken(trust)}`,
+      summary: `~ agent ${agent.name}: trust ${kebabCase(agent.trust)} -> ${kebabCase(trust)}`,
       make: () => hub.setAgentTrust({ agentId: agent.id, trust, reason }),
     });
   }

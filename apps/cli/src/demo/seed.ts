@@ -1,3 +1,4 @@
+import { createTenant, HubError, recoverAdminKey, type RunningServer } from "@memhub/api";
 import { createClient, type Client } from "@memhub/client";
 import { AGENTS, KNOWLEDGE, QUESTIONS, type AgentName } from "./company.js";
 import { teachDemo } from "./learning.js";
@@ -5,7 +6,7 @@ import { teachDemo } from "./learning.js";
 const DAY_MS = 86_400_000;
 
 /** Plays a company's last months into an empty tenant, through the API and with each actor's own key. */
-export async function seedDemo(url: string, admin: Client): Promise<void> {
+async function seedDemo(url: string, admin: Client): Promise<void> {
   const agents = {} as Record<AgentName, Client>;
   for (const [name, [fleet, trust]] of Object.entries(AGENTS)) {
     const { key } = await admin.createAgent({ name, fleet, trust });
@@ -75,4 +76,20 @@ async function leaveWorkInInbox(agents: Record<AgentName, Client>): Promise<void
     const { memory } = await agents[name].remember({ content });
     await agents[name].promoteMemory({ id: memory.id, scope: "ORG", reason });
   }
+}
+
+const TENANT = "demo";
+
+/** The admin of the demo tenant, which is made and filled if it isn't there. */
+export async function openDemo({ hub, url }: RunningServer): Promise<Client> {
+  const founded = await createTenant(hub, { kind: "OPERATOR" }, { name: TENANT }).catch(
+    (error: unknown) => {
+      if (error instanceof HubError && error.code === "CONFLICT") return null;
+      throw error;
+    },
+  );
+  const { adminKey } = founded ?? (await recoverAdminKey(hub, TENANT));
+  const admin = createClient({ url, key: adminKey.secret });
+  if (founded) await seedDemo(url, admin);
+  return admin;
 }

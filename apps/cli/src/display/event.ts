@@ -1,5 +1,5 @@
 import type { Client } from "@memhub/client";
-import { oneLine, spoken } from "../terminal.js";
+import { oneLine, kebabCase } from "../terminal.js";
 import { authorOf } from "./memory.js";
 
 type EventOf<Feed> = Feed extends () => AsyncIterable<infer Event> ? Event : never;
@@ -13,13 +13,13 @@ export function describeEvent(event: Watched): string {
 function columnsOf(event: Watched): string[] {
   if ("review" in event) {
     const { id, kind, requester, memory } = event.review;
-    return [event.action, id, spoken(kind), `from ${authorOf(requester)}`, memory?.title ?? ""];
+    return [event.action, id, kebabCase(kind), `from ${authorOf(requester)}`, memory?.title ?? ""];
   }
   if ("actor" in event) return [event.action, event.targetId ?? "-", `by ${authorOf(event.actor)}`];
   if ("kind" in event) {
     const { kind, memoryId, replacement } = event;
     return [
-      spoken(kind),
+      kebabCase(kind),
       memoryId,
       replacement ? `now ${replacement.id}: ${replacement.title}` : "no replacement",
     ];

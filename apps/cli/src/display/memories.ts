@@ -1,12 +1,12 @@
 import type { Memory } from "@memhub/client";
-import { clip, oneLine, spoken } from "../terminal.js";
+import { clip, oneLine, kebabCase } from "../terminal.js";
 import { tableOf } from "./table.js";
 
 export function describeMemories(memories: Memory[]): string {
   const rows = memories.map(({ id, type, scope, project, content }) => [
     id,
-    spoken(type),
-    spoken(scope),
+    kebabCase(type),
+    kebabCase(scope),
     project === null ? "(global)" : oneLine(project),
     clip(oneLine(content), 80),
   ]);

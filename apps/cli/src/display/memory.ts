@@ -1,6 +1,5 @@
 import type { Actor, Memory, RecallHit } from "@memhub/client";
-import { oneLine, spoken } from "../terminal.js";
-import { excerptOf } from "./excerpt.js";
+import { clip, oneLine, kebabCase } from "../terminal.js";
 
 const SECONDS_IN: [Intl.RelativeTimeFormatUnit, number][] = [
   ["year", 365 * 86_400],
@@ -27,12 +26,12 @@ export function describeHit(
 }
 
 export function audienceOf({ scope, fleet }: Memory): string {
-  return `${spoken(scope)} scope${fleet ? `, fleet ${fleet.name}` : ""}`;
+  return `${kebabCase(scope)} scope${fleet ? `, fleet ${fleet.name}` : ""}`;
 }
 
 export function authorOf({ name, kind, trust, role }: Actor): string {
-  if (trust) return `${name} (agent, trust ${spoken(trust)})`;
-  return role ? `${name} (person, role ${spoken(role)})` : `${name} (${spoken(kind)})`;
+  if (trust) return `${name} (agent, trust ${kebabCase(trust)})`;
+  return role ? `${name} (person, role ${kebabCase(role)})` : `${name} (${kebabCase(kind)})`;
 }
 
 function ageOf({ revision, occurredAt, updatedAt }: Memory): string {
@@ -43,4 +42,30 @@ function ageOf({ revision, occurredAt, updatedAt }: Memory): string {
       ? new Intl.RelativeTimeFormat("en").format(Math.trunc(seconds / size), unit)
       : "just now";
   return revision > 1 ? `edited ${age}` : age;
+}
+
+const EXCERPT_LENGTH = 240;
+/** Enough for `restarting` to find `restarts`. */
+const STEM_LENGTH = 5;
+
+/** The stretch of a memory that has most of the question's words, or else its start. */
+function excerptOf(content: string, question: string): string {
+  const prose = content.replaceAll(/^#{1,6} +(.*)\n\n/gm, "$1: ");
+  if (oneLine(prose).length <= EXCERPT_LENGTH) return oneLine(prose);
+
+  const asked = stemsOf(question);
+  const sentences = prose.split(/(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*[-*] )/);
+  const matches = sentences.map(
+    (sentence) => [...stemsOf(sentence)].filter((stem) => asked.has(stem)).join("").length,
+  );
+  const best = matches.indexOf(Math.max(...matches));
+  return (best > 0 ? "… " : "") + clip(oneLine(sentences.slice(best).join(" ")), EXCERPT_LENGTH);
+}
+
+function stemsOf(text: string): Set<string> {
+  const segments = new Intl.Segmenter("en", { granularity: "word" }).segment(text.toLowerCase());
+  const words = Array.from(segments, ({ segment, isWordLike }) => (isWordLike ? segment : ""));
+  // Short words in Latin script are mostly grammar.
+  const telling = words.filter((word) => !/^[a-z]{0,3}$/.test(word));
+  return new Set(telling.map((word) => word.slice(0, STEM_LENGTH)));
 }

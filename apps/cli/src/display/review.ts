@@ -1,5 +1,5 @@
 import type { Client, Review, SkillVersion } from "@memhub/client";
-import { clip, oneLine, spoken } from "../terminal.js";
+import { clip, oneLine, kebabCase } from "../terminal.js";
 import { authorOf } from "./memory.js";
 
 export type Patch = Awaited<ReturnType<Client["skillDiff"]>>[number];
@@ -12,7 +12,7 @@ export function subjectOf({ skillVersion: version, memory }: Review): string {
 export function describeFinding(finding: SkillVersion["findings"][number]): string {
   const { severity, message, path, line } = finding;
   const place = path ? `${path}${line ? `:${line}` : ""}: ` : "";
-  return oneLine(`${spoken(severity)}: ${place}${message}`);
+  return oneLine(`${kebabCase(severity)}: ${place}${message}`);
 }
 
 /** What others wrote is marked on every line, and the scan comes last, next to the question. */
@@ -20,14 +20,14 @@ export function describeReview(review: Review, patches: Patch[]): string {
   const { id, kind, status, requester, scope, reason, memory, rival, skillVersion } = review;
   const quoted = (text: string): string => text.trimEnd().replaceAll(/^/gm, "  > ");
   return [
-    `Review ${id}: ${spoken(kind)}, ${spoken(status)}`,
-    `From ${authorOf(requester)}${scope ? `, for ${spoken(scope)} scope` : ""}`,
+    `Review ${id}: ${kebabCase(kind)}, ${kebabCase(status)}`,
+    `From ${authorOf(requester)}${scope ? `, for ${kebabCase(scope)} scope` : ""}`,
     ...(reason ? ["Because:", quoted(reason)] : []),
     ...(memory ? [`Memory ${memory.id}:`, quoted(memory.content)] : []),
     ...(rival ? [`Would supersede ${rival.id}:`, quoted(rival.content)] : []),
     ...(skillVersion ? [`Skill ${subjectOf(review)}`] : []),
     ...patches.flatMap(({ path, kind, patch, executable }) => [
-      `${oneLine(path)} (${spoken(kind)}${executable ? ", executable" : ""})`,
+      `${oneLine(path)} (${kebabCase(kind)}${executable ? ", executable" : ""})`,
       quoted(patch ?? "(not text)"),
     ]),
     ...(skillVersion?.findings.map(describeFinding) ?? []),

@@ -1,5 +1,12 @@
 import type { Client, Memory, RememberInput } from "@memhub/client";
 import { handleOf } from "../input/names.js";
+import type { FileOptions } from "../workspace/files.js";
+import type { Placing } from "../workspace/place.js";
+
+export interface ImportOptions extends FileOptions, Placing {
+  fleet?: string;
+  name?: string;
+}
 
 export type Destination = Pick<RememberInput, "scope" | "fleet" | "project">;
 export type Viewer = Awaited<ReturnType<Client["viewer"]>>;

@@ -5,7 +5,7 @@ import { isAt } from "./destination.js";
  * A client that reads from the hub and only pretends to write. It knows a repeat as the hub does,
  * but not what the hub would refuse.
  */
-export async function rehearsing(hub: Client): Promise<Client> {
+export async function dryRunClient(hub: Client): Promise<Client> {
   const viewer = await hub.viewer();
   const own = await listAll(hub.memories, {
     first: 500,

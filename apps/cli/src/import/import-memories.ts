@@ -1,20 +1,15 @@
 import { connectAsAgent, type HubOptions } from "../connect.js";
 import { badInput } from "../failure.js";
 import { inspect } from "../input/text.js";
-import type { FileOptions } from "../workspace/files.js";
-import { placeOf, type Placing } from "../workspace/place.js";
-import { rehearsing } from "./dry-run.js";
+import { placeOf } from "../workspace/place.js";
+import type { ImportOptions } from "./destination.js";
+import { dryRunClient } from "./dry-run.js";
 import { importFolder } from "./import-folder.js";
 import { importRows } from "./import-rows.js";
 import { isInstructionFile, placeInstructions } from "./instructions.js";
 import { Report } from "./report.js";
 import { importUmem } from "./umem/import-umem.js";
 import { findStores } from "./umem/stores.js";
-
-export interface ImportOptions extends FileOptions, Placing {
-  fleet?: string;
-  name?: string;
-}
 
 export async function importMemories(
   path: string,
@@ -30,7 +25,7 @@ export async function importMemories(
   const destination = { ...placeOf(options, () => undefined), fleet };
 
   const connected = await connectAsAgent(options);
-  const hub = options.dryRun ? await rehearsing(connected) : connected;
+  const hub = options.dryRun ? await dryRunClient(connected) : connected;
   const report = new Report();
   try {
     if (stores.length > 0) await importUmem(hub, stores, options, report);

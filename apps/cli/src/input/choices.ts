@@ -1,6 +1,6 @@
 import type { MemoryType, Scope, TrustTier } from "@memhub/client";
-import { spoken } from "../terminal.js";
-import type { Reader } from "./reader.js";
+import { kebabCase } from "../terminal.js";
+import type { Reader } from "./options.js";
 
 /** In any letter case, and with `-`, `_`, a space or nothing between words. */
 export function folded(word: string): string {
@@ -9,7 +9,7 @@ export function folded(word: string): string {
 
 export function choiceOf<Value extends string>(values: Value[]): Reader<Value> {
   return {
-    expected: `one of ${values.map(spoken).join(", ")}`,
+    expected: `one of ${values.map(kebabCase).join(", ")}`,
     read: (text) => values.find((value) => folded(value) === folded(text)),
   };
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { clip } from "../terminal.js";
-import type { Reader } from "./reader.js";
+import type { Reader } from "./options.js";
 
 /** Files often leave the quotes off an id or a name that is all digits. */
 export const label: z.ZodType<string> = z

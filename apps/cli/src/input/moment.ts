@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type * as luxon from "luxon";
-import type { Reader } from "./reader.js";
+import type { Reader } from "./options.js";
 
 const IN_UTC = { zone: "utc", locale: "en-US" };
 

@@ -1,4 +1,4 @@
-import type { Reader } from "./reader.js";
+import type { Reader } from "./options.js";
 
 export const fraction: Reader<number> = {
   expected: "a number from 0 to 1",

@@ -1,5 +1,11 @@
 import { InvalidArgumentError } from "commander";
-import type { Reader } from "./reader.js";
+
+/** Reads one kind of value as people type it, alike in an option and in a file. */
+export interface Reader<Value> {
+  /** Completes "must be …". */
+  expected: string;
+  read(text: string): Value | undefined;
+}
 
 export function readWith<Value>(reader: Reader<Value>): (text: string) => Value {
   return (text) => {

@@ -22,7 +22,7 @@ const NOT_INHERITED = [
 
 /** Starts the personal hub, or replaces an outdated one. Of many callers at once, one does it. */
 export function start(): Promise<Running> {
-  return inTurn(async () => {
+  return withLock(async () => {
     const running = await findRunning();
     if (running && !running.isOutdated) return running;
     const progress = createProgress();
@@ -41,14 +41,14 @@ export function start(): Promise<Running> {
 /** Whether there was one to stop. */
 export async function stop(): Promise<boolean> {
   if (!hasPersonalHub()) return false;
-  return inTurn(async () => {
+  return withLock(async () => {
     const running = await findRunning();
     if (running) await end(running);
     return Boolean(running);
   });
 }
 
-async function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+async function withLock<Result>(work: () => Promise<Result>): Promise<Result> {
   mkdirSync(PATHS.folder, { recursive: true, mode: 0o700 });
   const release = await lockfile
     .lock(PATHS.folder, {

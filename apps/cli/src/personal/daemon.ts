@@ -57,7 +57,7 @@ async function keysOf({
 }
 
 /** The command may have gone, which is no reason to stop. */
-function tellCommand(message: { fault?: string }): void {
+function reportToParent(message: { fault?: string }): void {
   if (process.connected) process.send?.(message, undefined, undefined, () => {});
 }
 
@@ -73,11 +73,11 @@ try {
   const keys = await keysOf(server);
   await Promise.race([server.hub.embedder.settled(), sleep(MODEL_WAIT_MS, null, { ref: false })]);
   writeState({ url: server.url, pid: process.pid, version: VERSION, secret, ...keys });
-  tellCommand({});
+  reportToParent({});
   await stopped;
 } catch (error) {
   console.error(error);
-  tellCommand({ fault: (error as Error).message });
+  reportToParent({ fault: (error as Error).message });
   process.exitCode = 1;
 } finally {
   await server?.close();

@@ -1,6 +1,6 @@
 import * as workspace from "@memhub/workspace";
 import type { HubOptions } from "../connect.js";
-import { askingFirst, changeFiles, printOutcome, requireProject } from "../workspace/files.js";
+import { consentByPrompt, changeFiles, printOutcome, requireProject } from "../workspace/files.js";
 import type { FileOptions } from "../workspace/files.js";
 import { ifHubAnswers, supplyFor, type SyncOptions } from "../workspace/supply.js";
 
@@ -24,7 +24,7 @@ export async function sync(names: string[], options: Options): Promise<void> {
 }
 
 export async function cleanup(names: string[], options: Options): Promise<void> {
-  const consent = askingFirst(options, "Remove these copies?");
+  const consent = consentByPrompt(options, "Remove these copies?");
   const outcome = await changeFiles(requireProject(), "skills cleanup", consent, (draft) => {
     requireKnown(draft, names, []);
     for (const copy of workspace.listCopies(draft)) {
@@ -38,7 +38,7 @@ export async function cleanup(names: string[], options: Options): Promise<void> 
 export async function repair(options: Options): Promise<void> {
   const project = requireProject();
   const fromHub = await ifHubAnswers(options, (hub) => workspace.fetchHubSkills(hub, project.name));
-  const consent = askingFirst(options, "Repair these?");
+  const consent = consentByPrompt(options, "Repair these?");
   const outcome = await changeFiles(project, "skills repair", consent, (draft) => {
     workspace.planPrivateFolder(draft);
     workspace.repairNames(draft);

@@ -3,7 +3,7 @@ import * as workspace from "@memhub/workspace";
 import { findProject } from "@memhub/workspace/project";
 import type { HubOptions } from "../connect.js";
 import { tableOf } from "../display/table.js";
-import { clip, oneLine, printResult, spoken } from "../terminal.js";
+import { clip, oneLine, printResult, kebabCase } from "../terminal.js";
 import { ifHubAnswers } from "../workspace/supply.js";
 
 interface Entry {
@@ -89,7 +89,7 @@ function read(
 }
 
 function onHub({ hub }: Entry): string {
-  return hub ? `${spoken(hub.scope)}, v${hub.version}` : "-";
+  return hub ? `${kebabCase(hub.scope)}, v${hub.version}` : "-";
 }
 
 export async function list(options: HubOptions): Promise<void> {

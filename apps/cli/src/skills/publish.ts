@@ -2,7 +2,7 @@ import type { Client } from "@memhub/client";
 import * as workspace from "@memhub/workspace";
 import { connectAsAgent, type HubOptions } from "../connect.js";
 import { describeFinding } from "../display/review.js";
-import { spoken } from "../terminal.js";
+import { kebabCase } from "../terminal.js";
 import { changeFiles, printOutcome, requireProject, type FileOptions } from "../workspace/files.js";
 import { placeOf, type Placing } from "../workspace/place.js";
 import { supplyFor } from "../workspace/supply.js";
@@ -34,7 +34,7 @@ export async function publish(name: string, options: Options): Promise<void> {
     done.skill = skill;
     if (!hub) {
       if (!options.local || skill.shelf === "shared") await scan(options, source);
-      if (!options.local) lines.push(`Would propose it at ${spoken(scope)} scope.`);
+      if (!options.local) lines.push(`Would propose it at ${kebabCase(scope)} scope.`);
       return;
     }
     // Last, so that a refusal leaves the draft where it is. Proposing the same again is harmless.
@@ -55,6 +55,6 @@ export function describeProposal({ version, review }: Proposal): string {
   const state =
     review.status === "OPEN"
       ? `${what} waits for review. A reviewer runs \`memhub reviews approve ${review.id}\`.`
-      : `${what} is live at ${spoken(version.scope)} scope.`;
+      : `${what} is live at ${kebabCase(version.scope)} scope.`;
   return [...version.findings.map(describeFinding), state].join("\n");
 }

@@ -31,7 +31,7 @@ export function siteOf(root: string): Site {
   return { root, stateFolder: join(envPaths("memhub", { suffix: "" }).data, "snapshots") };
 }
 
-export function askingFirst(options: Answers, question: string, heading?: string): Consent {
+export function consentByPrompt(options: Answers, question: string, heading?: string): Consent {
   const approve: Consent["approve"] = (steps) =>
     confirm(options, [heading, describeSteps(steps)].filter(Boolean).join("\n"), question);
   return { dryRun: options.dryRun, approve: options.yes ? undefined : approve };

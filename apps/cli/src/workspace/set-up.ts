@@ -5,7 +5,13 @@ import { chooseHub, connectIfAny, type HubChoice, type HubOptions } from "../con
 import { enrolAdmin } from "../enrol.js";
 import { PERSONAL, saveProfile } from "../profiles.js";
 import { printResult, warn } from "../terminal.js";
-import { askingFirst, changeFiles, describeOutcome, UNDO_HINT, type FileOptions } from "./files.js";
+import {
+  consentByPrompt,
+  changeFiles,
+  describeOutcome,
+  UNDO_HINT,
+  type FileOptions,
+} from "./files.js";
 import { readContextOverMcp } from "./proof.js";
 import { planAll } from "./supply.js";
 
@@ -32,7 +38,7 @@ export async function setUp(
     `Hosts:   ${project.hosts.map(({ name }) => name).join(", ") || "none; add one with `memhub connect`"}`,
   ].join("\n");
 
-  const consent = askingFirst(options, "Go ahead?", heading);
+  const consent = consentByPrompt(options, "Go ahead?", heading);
   const outcome = await changeFiles(project, operation, consent, (draft) =>
     planAll(draft, project, hub, { requested }),
   );
@@ -40,7 +46,7 @@ export async function setUp(
   const wasShown = !options.yes && outcome.snapshot !== null;
   const lines = wasShown ? [UNDO_HINT] : [heading, describeOutcome(outcome)];
   if (!options.dryRun) {
-    await settleOn(choice);
+    await saveChoice(choice);
     await readContextOverMcp(project.root, options).catch((error: Error) => {
       error.message = `The files are set up. ${error.message}`;
       throw error;
@@ -60,7 +66,7 @@ export async function setUp(
   printResult(options, { ...data, dryRun, changes, snapshot }, lines.join("\n"));
 }
 
-async function settleOn(choice: HubChoice): Promise<void> {
+async function saveChoice(choice: HubChoice): Promise<void> {
   const chosenAt = Date.now();
   if (choice.kind === "personal") await saveProfile(PERSONAL, { chosenAt });
   else if (choice.profile) {

@@ -1,20 +1,25 @@
 "use client";
 
+import type { Client } from "@memhub/client";
 import { useMutation } from "@tanstack/react-query";
-import { Download, ShieldCheck, ShieldX } from "lucide-react";
+import { Ban, Download, ShieldCheck, ShieldX } from "lucide-react";
 import type { ReactNode } from "react";
 import { hub } from "@/hub/client";
+import type { NodeOf } from "@/hub/directory";
+import { usePages } from "@/hub/use-pages";
 import { count } from "@/hub/vocabulary";
+import { ActorName, Badge } from "@/ui/badges";
 import { Menu } from "@/ui/menu";
 import { useOverlays } from "@/ui/overlays";
 import { Page } from "@/ui/page";
-import { Notice } from "@/ui/states";
+import { Empty, Notice } from "@/ui/states";
+import { PagedTable, type Column } from "@/ui/table";
 import { Tabs } from "@/ui/tabs";
+import { Time } from "@/ui/time";
 import { useTab } from "@/ui/use-tab";
 import { EventPane } from "./event-pane";
 import { EventList, useAuditEvents, useAuditFilter } from "./events";
 import { exportEvents, type ExportFormat } from "./export";
-import { Refusals } from "./refusals";
 
 const TABS = { events: "Events", refusals: "Refusals" };
 
@@ -84,4 +89,29 @@ function Export(): ReactNode {
       </button>
     </Menu>
   );
+}
+
+const REFUSAL_COLUMNS: Column<NodeOf<Client["refusals"]>>[] = [
+  { header: "Actor", cell: ({ actor }) => <ActorName actor={actor} /> },
+  { header: "Asked for", cell: ({ operation }) => <code>{operation}</code> },
+  {
+    header: "Answer",
+    from: "medium",
+    cell: ({ code }) => (
+      <Badge tone="danger">
+        <code>{code}</code>
+      </Badge>
+    ),
+  },
+  { header: "When", width: 108, end: true, cell: ({ at }) => <Time at={at} /> },
+];
+
+function Refusals(): ReactNode {
+  const pages = usePages(["refusals"], (page) => hub().refusals(page));
+  const empty = (
+    <Empty icon={Ban} title="Nothing has been refused">
+      Requests that permissions or policy turn down are listed here.
+    </Empty>
+  );
+  return <PagedTable label="Refusals" pages={pages} columns={REFUSAL_COLUMNS} empty={empty} />;
 }

@@ -1,10 +1,12 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import type { MemoryDetailQuery } from "@/generated/graphql";
 import { label } from "@/hub/vocabulary";
 import { ActorName, Audience, Badge, Tier } from "@/ui/badges";
 import { Facts } from "@/ui/page";
 import { Time } from "@/ui/time";
-import type { DetailedMemory } from "./memory-pane";
+
+export type DetailedMemory = NonNullable<MemoryDetailQuery["memory"]>;
 
 export function MemoryFacts({ memory }: { memory: DetailedMemory }): ReactNode {
   const { author, entities, tags, key, metadata, expiresAt } = memory;

@@ -9,7 +9,7 @@ import { Difference } from "@/ui/difference";
 import { Loaded } from "@/ui/states";
 import { Pager } from "@/ui/table";
 import { Time } from "@/ui/time";
-import type { DetailedMemory } from "./memory-pane";
+import type { DetailedMemory } from "./memory-facts";
 
 export function Revisions({ revisions }: Pick<DetailedMemory, "revisions">): ReactNode {
   return (

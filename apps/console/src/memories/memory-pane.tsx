@@ -5,7 +5,6 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Trail } from "@/audit/trail";
 import { graphql } from "@/generated";
-import type { MemoryDetailQuery } from "@/generated/graphql";
 import { ask } from "@/hub/client";
 import { useRights } from "@/hub/viewer";
 import { RevealDialog, Revealable } from "@/privacy/reveal";
@@ -18,7 +17,7 @@ import { Empty, Loaded, Notice } from "@/ui/states";
 import { Tabs } from "@/ui/tabs";
 import { useTab } from "@/ui/use-tab";
 import { Exposure, Revisions } from "./memory-history";
-import { MemoryFacts } from "./memory-facts";
+import { MemoryFacts, type DetailedMemory } from "./memory-facts";
 import { useOpenMemory } from "./open-memory";
 import { Outcomes } from "./outcomes";
 import { PromoteDialog } from "./promote-dialog";
@@ -78,8 +77,6 @@ const MemoryDetail = graphql(`
     }
   }
 `);
-
-export type DetailedMemory = NonNullable<MemoryDetailQuery["memory"]>;
 
 const VIEWS = {
   details: "Details",

@@ -1,11 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { graphql } from "@/generated";
+import type { SkillInFullQuery } from "@/generated/graphql";
 import { ask, hub } from "@/hub/client";
 import { count, label } from "@/hub/vocabulary";
 import { Badge } from "@/ui/badges";
 import { Loaded } from "@/ui/states";
-import type { Version } from "./skill-folder";
+
+export type Version = NonNullable<SkillInFullQuery["skillVersion"]>;
 
 const SkillTexts = graphql(`
   query SkillTexts($id: ID!) {

@@ -2,14 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { History, ShieldCheck, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { graphql } from "@/generated";
-import type { SkillInFullQuery } from "@/generated/graphql";
 import { ask } from "@/hub/client";
 import { Sources } from "@/memories/sources";
 import { Loaded, Notice } from "@/ui/states";
 import { Tabs } from "@/ui/tabs";
 import { useTab } from "@/ui/use-tab";
 import { Evidence } from "./evidence";
-import { Changes, Files } from "./files";
+import { Changes, Files, type Version } from "./files";
 import { Instructions } from "./instructions";
 
 const SkillInFull = graphql(`
@@ -44,7 +43,6 @@ const SkillInFull = graphql(`
     }
   }
 `);
-export type Version = NonNullable<SkillInFullQuery["skillVersion"]>;
 
 /** One version of a skill: what its scan found, and all that is in it. */
 export function SkillFolder({ versionId }: { versionId: string }): ReactNode {

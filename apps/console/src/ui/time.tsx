@@ -29,12 +29,12 @@ export function Time({ at, exact }: { at: string; exact?: boolean }): ReactNode 
   useSyncExternalStore(everyMinute, () => Math.floor(Date.now() / MINUTE));
   return (
     <time dateTime={at} title={exact ? at : exactly(at)}>
-      {exact ? exactly(at) : roughly(new Date(at))}
+      {exact ? exactly(at) : relativeTime(new Date(at))}
     </time>
   );
 }
 
-function roughly(at: Date): string {
+function relativeTime(at: Date): string {
   const ahead = at.getTime() - Date.now();
   const distance = Math.abs(ahead);
   if (distance < MINUTE) return "just now";

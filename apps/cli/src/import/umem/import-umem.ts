@@ -5,25 +5,16 @@ import { badInput } from "../../failure.js";
 import { isSameWorkflow } from "../../input/names.js";
 import { warn } from "../../terminal.js";
 import { placeOf, projectHere } from "../../workspace/place.js";
-import type { Destination } from "../destination.js";
-import type { ImportOptions } from "../import-memories.js";
-import type { Outcome, Place, Report } from "../report.js";
+import type { ImportOptions } from "../destination.js";
+import type { Report } from "../report.js";
 import { isRefusal, store, type Item } from "../store.js";
-import { readRecords, type UmemRecord } from "./records.js";
+import { readRecords, type Importing, type UmemRecord } from "./records.js";
 import { importSkills } from "./skills.js";
 import type { Store } from "./stores.js";
 
 const SOURCE = "umem:";
 /** With these tags, UMem puts a fact first. */
 const PREFERENCE_TAGS = ["preferences", "core-behavior"];
-
-export interface Importing {
-  hub: Client;
-  report: Report;
-  destinationOf: (record: Pick<UmemRecord, "isGlobal" | "isPrivate">) => Destination;
-  /** Counts one item's outcome, or reports why it was refused. */
-  attempt(place: Place, work: () => Promise<Outcome | "skipped" | undefined>): Promise<void>;
-}
 
 export async function importUmem(
   hub: Client,

@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
+import type { Client } from "@memhub/client";
 import { z } from "zod";
 import { badInput } from "../../failure.js";
 import { choiceOf, folded } from "../../input/choices.js";
 import { fieldOf, label } from "../../input/fields.js";
 import { moment } from "../../input/moment.js";
 import { readText } from "../../input/text.js";
-import type { Place, Report } from "../report.js";
+import type { Destination } from "../destination.js";
+import type { Outcome, Place, Report } from "../report.js";
 import { isRefusal } from "../store.js";
 import { FILES, type Store } from "./stores.js";
 
@@ -55,6 +57,14 @@ export interface UmemRecord extends z.output<typeof record> {
   isGlobal: boolean;
   isPrivate: boolean;
   isRetired: boolean;
+}
+
+export interface Importing {
+  hub: Client;
+  report: Report;
+  destinationOf: (record: Pick<UmemRecord, "isGlobal" | "isPrivate">) => Destination;
+  /** Counts one item's outcome, or reports why it was refused. */
+  attempt(place: Place, work: () => Promise<Outcome | "skipped" | undefined>): Promise<void>;
 }
 
 /** Of records with one id, the first store's counts. A broken line is reported, and passed over. */

@@ -5,8 +5,7 @@ import type { Project } from "@memhub/workspace/project";
 import { badInput } from "../../failure.js";
 import { changeFiles, type FileOptions } from "../../workspace/files.js";
 import { supplyFor } from "../../workspace/supply.js";
-import type { Importing } from "./import-umem.js";
-import type { UmemRecord } from "./records.js";
+import type { Importing, UmemRecord } from "./records.js";
 import type { Store } from "./stores.js";
 
 /** These teach UMem's own commands. */

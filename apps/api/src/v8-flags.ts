@@ -2,7 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import type { HubConfig } from "@memhub/core";
 
 /** Keeps V8 from spending memory where that buys the hub no speed. */
-export function beFrugal({ storage }: HubConfig): void {
+export function limitV8Memory({ storage }: HubConfig): void {
   // On a large machine, it would let garbage grow to three times what is in use. Much less than
   // this, and a thousand subscribers keep the collector busy.
   setFlagsFromString("--heap-growing-percent=60");

@@ -5,7 +5,7 @@ import { findRunning, type Running } from "./find.js";
 const TRUSTED_MS = 1_000;
 
 /** The personal hub, started if need be. Its `fetch` follows it to the port of its next start. */
-export async function reach(): Promise<Running & { fetch: typeof fetch }> {
+export async function connectToPersonalHub(): Promise<Running & { fetch: typeof fetch }> {
   let hub = await ensureRunning();
   let seenAt = Date.now();
   return {
