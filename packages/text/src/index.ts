@@ -1,14 +1,12 @@
 export { compareClaims, MIN_CANDIDATE_SIMILARITY } from "./claims/compare-claims.js";
-export { stems } from "./claims/words/lists.js";
-export { areOpposites } from "./claims/words/opposites.js";
 export { enrichLocally } from "./description/enrich-locally.js";
+export { linksIn } from "./markdown.js";
 export { entityKey } from "./names/entity-key.js";
 export { ENTITY_KINDS, type EntityKind } from "./names/entity-kinds.js";
 export { extractGraph, type ExtractedGraph } from "./names/extract-graph.js";
 export { mentionedKeys } from "./names/mentioned-keys.js";
-export { findPii } from "./personal-data/find-pii.js";
+export { findPii, maskPii } from "./personal-data/find-pii.js";
 export { PII_KINDS, type PiiKind, type PiiSpan } from "./personal-data/kinds.js";
-export { maskPii } from "./personal-data/mask-pii.js";
 export { newPseudonyms } from "./personal-data/pseudonyms.js";
 export { askedTermsOf, type AskedTerm } from "./search/asked-terms.js";
 export { fitOf, periodsIn, type Period } from "./search/dates.js";
@@ -16,3 +14,5 @@ export { headedPassagesOf, keywordsOf, type Keywords, type Written } from "./sea
 export { termsOf } from "./search/terms.js";
 export { turnOf, type Turn } from "./search/turn.js";
 export { findSecrets, maskSecrets } from "./secrets/find-secrets.js";
+export { areOpposites } from "./words/opposites.js";
+export { stems } from "./words/stems.js";

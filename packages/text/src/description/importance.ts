@@ -1,7 +1,7 @@
-import { cues } from "./cues.js";
+import { cues } from "../words/lists.js";
 import type { InferredType } from "./infer-type.js";
 import type { Outline } from "./outline.js";
-import { INCIDENT, SECURITY } from "./topics.js";
+import { INCIDENT, SECURITY } from "./tags.js";
 
 const SMALL_TALK = 0.15;
 const ORDINARY = 0.5;

@@ -1,4 +1,5 @@
 import { BASE_VERBS, isPastTense, isThirdPerson } from "../names/lexicon/verbs.js";
+import { wordsOf } from "../words/tokeniser.js";
 import type { Outline } from "./outline.js";
 import * as cue from "./type-cues.js";
 
@@ -37,7 +38,7 @@ function typeOfSentence(text: string): InferredType {
   if (cue.DECIDED.test(text) && !UNDECIDED.test(text)) return "DECISION";
   if (cue.PREFERRED.test(text)) return "PREFERENCE";
   if (cue.ASSIGNED.test(text)) return "TASK";
-  const words = text.toLowerCase().match(/[\p{L}\d][\p{L}\d'-]*/gu) ?? [];
+  const words = wordsOf(text);
   if (isOwnWork(text)) return "ACTION";
   if (cue.INTENDED.test(text)) return "PLAN";
   if (cue.WILL.test(text) && cue.LATER.test(text)) return "PLAN";

@@ -1,6 +1,8 @@
-import { frontMatterTitle } from "../names/prose/markdown-blocks.js";
+import { frontMatterTitle } from "../markdown.js";
+import { isFunctionWord, TIME_WORDS } from "../names/lexicon/function-words.js";
 import { readSentences, type Sentence } from "../names/prose/sentences.js";
-import { isRemark, isSmallTalk } from "./small-talk.js";
+import { wordSet } from "../words/lists.js";
+import { wordsOf } from "../words/tokeniser.js";
 
 /** A memory as plain text. */
 export interface Outline {
@@ -54,4 +56,39 @@ function withoutProse(content: string, all: readonly Sentence[], heading?: strin
   const cells = all.filter(({ role }) => role === "cell").map(({ text }) => text);
   const text = cells.join(", ") || heading || content.replace(FENCE, "").trim() || content.trim();
   return text.replace(/\s+/g, " ");
+}
+
+const PLEASANTRIES = wordSet(`
+  absolutely agree agreed amazing appreciate appreciated awesome beautiful best bye care cheers congrats
+  congratulations cool cute definitely exactly excited exciting fantastic fine fun glad going good
+  goodbye gorgeous got great haha happy hear hope impressive incredible inspiring job keep kind know lol
+  long look looks lot love lovely luck means morning new nice nope np perfect problem proud right see
+  sharing soon sound sounds super support sure sweet take talk thx time totally true welcome wonderful
+  words work worries yay yep yup
+  abraço beleza boa bom dia noite obrigada obrigado oi olá tarde tchau tudo bem valeu gracias hola
+`);
+const CHINESE_PLEASANTRIES =
+  /你好|您好|大家好|早上好|谢谢你?|多谢|好的|收到|再见|哈哈+|辛苦了|没问题/g;
+const ADDRESSEE = /(?:,|\b(?:[Hh]ey|[Hh]i|[Hh]ello|[Tt]hanks)) \p{Lu}\p{Ll}+(?=[,.!?]|$| [-–])/gu;
+const CHATTY = /[!?]$|\b[Yy]our?\b|^(?:That|They|It|Yeah|Wow|Glad|Sounds|Thanks)\b/;
+const MAX_LENGTH = 120;
+const MAX_REMARK_WORDS = 2;
+
+/** A greeting, thanks or a cheer: nothing that anyone would want to recall. */
+function isSmallTalk({ text }: Sentence): boolean {
+  return text.length <= MAX_LENGTH && tellingWords(text).length === 0;
+}
+
+/** In a conversation, a few words that name nothing and tell nothing of the speaker: "What a view!" */
+function isRemark({ text, speaker }: Sentence): boolean {
+  if (speaker === undefined || text.length > MAX_LENGTH) return false;
+  if (/\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b|\d|\w[-_]\w/.test(text) || !CHATTY.test(text)) return false;
+  return tellingWords(text).length <= MAX_REMARK_WORDS;
+}
+
+function tellingWords(text: string): string[] {
+  const plain = text.replace(ADDRESSEE, "").replace(CHINESE_PLEASANTRIES, "");
+  return wordsOf(plain)
+    .map((word) => word.replace(/'s$/, ""))
+    .filter((word) => !isFunctionWord(word) && !PLEASANTRIES.has(word) && !TIME_WORDS.has(word));
 }

@@ -1,4 +1,4 @@
-import { cues } from "./cues.js";
+import { cues } from "../words/lists.js";
 
 const DAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day";
 const MONTH =

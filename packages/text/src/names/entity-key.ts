@@ -1,4 +1,13 @@
-import { KEY_ALIASES } from "./lexicon/key-aliases.js";
+/** Keys are stored, so a change here needs the stored entities keyed again. */
+const KEY_ALIASES: ReadonlyMap<string, string> = new Map([
+  ["amazonwebservices", "aws"],
+  ["googlecloud", "gcp"],
+  ["googlecloudplatform", "gcp"],
+  ["k8s", "kubernetes"],
+  ["mongo", "mongodb"],
+  ["postgres", "postgresql"],
+  ["visualstudiocode", "vscode"],
+]);
 
 // Only Latin, Greek and Cyrillic accents: in other scripts a mark makes another letter.
 const ACCENTS = /[\u0300-\u036f]/g;

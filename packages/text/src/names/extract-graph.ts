@@ -4,7 +4,7 @@ import { BUSINESS_AREAS } from "./lexicon/nouns.js";
 import { findMentions } from "./mentions/find-mentions.js";
 import { type Mention, WEIGHT } from "./mentions/mention.js";
 import { readSentences } from "./prose/sentences.js";
-import { tokenize } from "./prose/tokens.js";
+import { nameTokens } from "./prose/tokens.js";
 import { isQuestion, isSupposed } from "./relations/assertion.js";
 import { chineseStatements } from "./relations/chinese-statements.js";
 import { PREDICATES } from "./relations/predicates.js";
@@ -47,7 +47,7 @@ function readNames(text: string, tally: EntityTally): Statement[] {
   let budget = MAX_TOKENS;
   for (const [at, sentence] of readSentences(text).entries()) {
     if (budget <= 0) break;
-    const tokens = tokenize(sentence.text, Math.min(budget, MAX_SENTENCE_TOKENS));
+    const tokens = nameTokens(sentence.text, Math.min(budget, MAX_SENTENCE_TOKENS));
     budget -= tokens.length;
     const speaker = speakerNamed(sentence.speaker);
     if (speaker !== undefined && sentence.opensLine) tally.add(speaker);

@@ -1,8 +1,8 @@
 import { entityKey } from "./entity-key.js";
 import { CHINESE_FUNCTION_WORDS } from "./lexicon/chinese.js";
 import { isFunctionWord } from "./lexicon/function-words.js";
-import { type Token, tokenize } from "./prose/tokens.js";
-import { unspacedWords } from "./prose/unspaced-words.js";
+import { type Token, nameTokens } from "./prose/tokens.js";
+import { unspacedWords } from "../words/tokeniser.js";
 
 interface Word {
   readonly text: string;
@@ -20,7 +20,7 @@ const IMPLIED_NOUNS = ["service", "team"];
  * n-grams, which most names are, come first.
  */
 export function mentionedKeys(question: string): string[] {
-  const words = tokenize(question.slice(0, MAX_QUESTION_LENGTH).replaceAll("`", " ")).flatMap(
+  const words = nameTokens(question.slice(0, MAX_QUESTION_LENGTH).replaceAll("`", " ")).flatMap(
     wordsOf,
   );
   const names = Array.from({ length: MAX_NAME_WORDS }, (_, n) => nGrams(words, n + 1));

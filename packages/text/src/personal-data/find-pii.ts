@@ -45,3 +45,14 @@ function withPlainCharacters(text: string): string {
     .replace(/[\u2010-\u2013]/g, "-")
     .replaceAll("’", "'");
 }
+
+/** Replaces each span with its kind in brackets, such as `[EMAIL]`. */
+export function maskPii(text: string, spans: readonly PiiSpan[]): string {
+  let masked = "";
+  let position = 0;
+  for (const { kind, start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    if (start >= position) masked += `${text.slice(position, start)}[${kind}]`;
+    position = Math.max(position, end);
+  }
+  return masked + text.slice(position);
+}

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { findPii } from "./find-pii.js";
-import { maskPii } from "./mask-pii.js";
+import { maskPii } from "./find-pii.js";
 
 describe("maskPii", () => {
   const text = "📞 Olivia Holt is on +44 20 7946 0321 or olivia@example.com.";

@@ -1,15 +1,26 @@
-import { stem } from "porter2";
-import { STOP_WORDS } from "./stop-words.js";
+import { wordSet } from "../words/lists.js";
+import { stemOf } from "../words/stems.js";
+import { tokeniser } from "../words/tokeniser.js";
 
 // Stored postings were made by this file. A change to what it returns needs them to be rebuilt.
 
 const LONGEST_TERM = 120;
 
-/** Scripts that don't put spaces between words, or that glue particles to them. */
-const UNSPACED =
-  /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]+)/u;
-/** A word, or words joined as identifiers, versions, paths and addresses join them. */
-const COMPOUND = /[\p{L}\p{N}\p{M}]+(?:[-_./:\\@]{1,3}[\p{L}\p{N}\p{M}]+)*(?:\+\+|#(?!\w))?/gu;
+/** English words that carry grammar and no subject, with the pieces that apostrophes leave. */
+const STOP_WORDS = wordSet(
+  `a an the this that these those some any each such
+   i me my myself we us our ours you your yours he him his she her hers it its they them their theirs
+   am is are was were be been being do does did doing have has had having
+   will would shall should can could might must
+   what which who whom whose when where why how
+   and or but if then than so as because while nor
+   of to in on at by for with from into about
+   there here also just very too
+   s t d ll m re ve don doesn didn isn aren wasn weren`,
+);
+
+/** Keeps words together where identifiers, versions, paths and addresses join them. */
+const tokenise = tokeniser({ joint: /[-_./:\\@]{1,3}/, suffix: /\+\+|#(?!\w)/ });
 const CASE_CHANGE = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 /** In other scripts, marks tell words apart. */
 const ACCENT = /(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}])\p{M}+/gu;
@@ -17,12 +28,10 @@ const ACCENT = /(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}])\p{M}+/gu;
 /** The keywords of a text, with repeats. Questions and memories go through the same steps. */
 export function termsOf(text: string): string[] {
   const plain = text.normalize("NFKD").replace(ACCENT, "").normalize("NFC");
-  const pieces = plain.split(UNSPACED);
+  const tokens = tokenise(plain).filter(({ type }) => type !== "mark");
   const collect = (isStopWord: (word: string) => boolean): string[] =>
-    pieces.flatMap((piece, index) =>
-      index % 2 === 1
-        ? charactersAndPairs(piece)
-        : (piece.match(COMPOUND) ?? []).flatMap((compound) => termsIn(compound, isStopWord)),
+    tokens.flatMap((token) =>
+      token.type === "word" ? termsIn(token.text, isStopWord) : charactersAndPairs(token.text),
     );
   const terms = collect(isFiller);
   return terms.length > 0 ? terms : collect(() => false);
@@ -54,10 +63,6 @@ function termsIn(compound: string, isStopWord: (word: string) => boolean): strin
 function lower(word: string): string {
   const term = word.toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ");
   return term.length > LONGEST_TERM ? Array.from(term).slice(0, LONGEST_TERM).join("") : term;
-}
-
-function stemOf(word: string): string {
-  return /^[a-z]{3,}$/.test(word) ? stem(word) : word;
 }
 
 function charactersAndPairs(run: string): string[] {

@@ -1,5 +1,5 @@
 import type { EntityKind } from "../entity-kinds.js";
-import { wordSet } from "./word-set.js";
+import { wordSet } from "../../words/lists.js";
 
 /** The noun that ends a name tells its kind: 认证服务, 存储团队. */
 export const CHINESE_HEAD_NOUNS: readonly (readonly [EntityKind, ReadonlySet<string>])[] = [

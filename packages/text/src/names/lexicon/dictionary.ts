@@ -1,5 +1,5 @@
 import { englishWords } from "../../english/dictionary.js";
-import { wordSet } from "./word-set.js";
+import { wordSet } from "../../words/lists.js";
 
 const WORKPLACE_WORDS = wordSet(`
   admin admins analytics async auth autoscaling backend backfill backfilled backoff changelog codebase

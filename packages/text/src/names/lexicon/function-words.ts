@@ -1,4 +1,4 @@
-import { wordSet } from "./word-set.js";
+import { wordSet } from "../../words/lists.js";
 
 export const DETERMINERS = wordSet(`
   a an the our my your their his her its this that these those each every all both some any another

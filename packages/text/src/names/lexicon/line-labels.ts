@@ -1,4 +1,4 @@
-import { wordSet } from "./word-set.js";
+import { wordSet } from "../../words/lists.js";
 
 /** Words that stand before a colon, where a speaker's name could. */
 export const LINE_LABELS = wordSet(`

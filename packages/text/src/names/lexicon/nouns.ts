@@ -1,4 +1,4 @@
-import { wordSet } from "./word-set.js";
+import { wordSet } from "../../words/lists.js";
 
 export const TEAM_NOUNS = wordSet("team squad guild department dept committee");
 

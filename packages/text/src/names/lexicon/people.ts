@@ -1,4 +1,4 @@
-import { wordSet } from "./word-set.js";
+import { wordSet } from "../../words/lists.js";
 
 /** Common given names of many languages, as entity keys. Context finds the rest. */
 export const GIVEN_NAMES = wordSet(`

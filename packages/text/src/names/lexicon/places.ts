@@ -1,4 +1,4 @@
-import { wordSet } from "./word-set.js";
+import { wordSet } from "../../words/lists.js";
 
 /** Entity keys. */
 export const PLACES = wordSet(`

@@ -1,4 +1,4 @@
-import { wordSet } from "./word-set.js";
+import { wordSet } from "../../words/lists.js";
 
 /** Entity keys. Those that are also ordinary words count only when capitalised. */
 export const TOOLS = wordSet(`

@@ -1,4 +1,4 @@
-import { wordSet } from "./word-set.js";
+import { wordSet } from "../../words/lists.js";
 
 /** Verbs that open instructions, and that end a noun phrase when they follow one. */
 export const BASE_VERBS = wordSet(`

@@ -1,7 +1,7 @@
 import type { EntityKind } from "../entity-kinds.js";
 import { CHINESE_FUNCTION_WORDS, CHINESE_HEAD_NOUNS, CHINESE_PLACES } from "../lexicon/chinese.js";
 import type { Token } from "../prose/tokens.js";
-import { unspacedWords } from "../prose/unspaced-words.js";
+import { unspacedWords } from "../../words/tokeniser.js";
 import { type Mention, WEIGHT } from "./mention.js";
 
 const HEADS = CHINESE_HEAD_NOUNS.flatMap(([, nouns]) => [...nouns]);

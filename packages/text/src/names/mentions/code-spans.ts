@@ -4,7 +4,7 @@ import { isOrdinaryWord } from "../lexicon/dictionary.js";
 import { isFunctionWord } from "../lexicon/function-words.js";
 import { BUSINESS_AREAS } from "../lexicon/nouns.js";
 import { TOOLS } from "../lexicon/tools.js";
-import { isOpaque, type Token, tokenize } from "../prose/tokens.js";
+import { isOpaque, type Token, nameTokens } from "../prose/tokens.js";
 import { identifierAt } from "./identifiers.js";
 import { kindOfName } from "./kind-of-name.js";
 import { type Mention, WEIGHT } from "./mention.js";
@@ -38,7 +38,7 @@ function weightOf(name: string, kind: EntityKind | undefined): number {
 /** `deployctl rollback auth-service` names a command, its program and its argument. */
 function commandNames(code: string): Omit<Mention, "from" | "to">[] {
   const [, program = "", subcommand = ""] = COMMAND.exec(code) ?? [];
-  const tokens = tokenize(code);
+  const tokens = nameTokens(code);
   const services = tokens
     .flatMap((_, at) => identifierAt(tokens, at) ?? [])
     .filter(({ kind }) => kind === "SERVICE");

@@ -1,3 +1,4 @@
+import { wordsOf } from "../../words/tokeniser.js";
 import { entityKey } from "../entity-key.js";
 import type { EntityKind } from "../entity-kinds.js";
 import { BUSINESS_AREAS, COMPONENT_NOUNS, TEAM_NOUNS } from "../lexicon/nouns.js";
@@ -11,7 +12,7 @@ const FILE_OR_CONSTANT = /\/|\.[a-z]{1,5}$|^[A-Z\d]+_[A-Z\d_]+$|^(?:[a-z\d]+_){3
 
 export function nameParts(name: string): string[] {
   const spaced = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2");
-  return spaced.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return wordsOf(spaced.replace(/['’-]/g, " "));
 }
 
 /** The kind that a name shows with no help from its sentence. */

@@ -1,3 +1,5 @@
+import { tokeniser } from "../../words/tokeniser.js";
+
 export interface Token {
   /** `opaque` is never part of a name: a number, URL, email address, hash or mask marker. */
   readonly type: "word" | "code" | "han" | "opaque" | "mark";
@@ -9,18 +11,14 @@ export interface Token {
   readonly possessive: boolean;
 }
 
-const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]`;
-const LETTERS = String.raw`(?:(?!${UNSPACED})[\p{L}\p{M}\p{N}_])+`;
-const TOKEN = new RegExp(
-  [
-    "`([^`]{1,300})`",
-    String.raw`(\[[A-Z][A-Z\d_ :-]{1,40}\]|<[\w -]{1,40}>|[a-z]{2,12}://[!-~]+)`,
-    `(${UNSPACED}(?:[·•]?${UNSPACED})*)`,
-    String.raw`((?:--?|~?/|[#@$.])?${LETTERS}(?:[-./:@+=&%'’]{1,2}${LETTERS})*(?:\+\+|#)?)`,
-    String.raw`\S`,
-  ].join("|"),
-  "gu",
-);
+const tokenise = tokeniser({
+  prefix: /(?:--?|~?\/|[#@$.])?_{0,3}/,
+  joint: /_{0,3}[-./:@+=&%'’]{1,2}_{0,3}|_+/,
+  suffix: /_{0,3}(?:\+\+|#)?/,
+  // Code, a mask marker, a placeholder, a URL, or a foreign name as Chinese writes it.
+  whole:
+    /`[^`]{1,300}`|\[[A-Z][A-Z\d_ :-]{1,40}\]|<[\w -]{1,40}>|[a-z]{2,12}:\/\/[!-~]+|[\p{sc=Han}\p{sc=Katakana}]+(?:[·•][\p{sc=Han}\p{sc=Katakana}]+)+/u,
+});
 const TWO_WORDS = /^([\p{L}\d]+)\/([\p{L}\d]+)$/u;
 
 const OPAQUE = [
@@ -38,17 +36,14 @@ export function isOpaque(text: string): boolean {
   return text.length > MAX_WORD_LENGTH || OPAQUE.some((pattern) => pattern.test(text));
 }
 
-export function tokenize(sentence: string, limit = Infinity): Token[] {
-  const tokens: Token[] = [];
-  for (const { 0: all, 1: code, 2: opaque, 3: han, 4: word, index } of sentence.matchAll(TOKEN)) {
-    if (code !== undefined) tokens.push(token("code", code, index + 1));
-    else if (opaque !== undefined) tokens.push(token("opaque", opaque, index));
-    else if (han !== undefined) tokens.push(token("han", han, index));
-    else if (word !== undefined) tokens.push(...wordTokens(word, index));
-    else tokens.push(token("mark", all, index));
-    if (tokens.length >= limit) break;
-  }
-  return tokens;
+/** A sentence's tokens, sorted by whether they could be part of a name. */
+export function nameTokens(sentence: string, limit?: number): Token[] {
+  return tokenise(sentence, limit).flatMap(({ type, text, start }) => {
+    if (type === "word") return wordTokens(text, start);
+    if (type === "mark") return token("mark", text, start);
+    if (text.startsWith("`")) return token("code", text.slice(1, -1), start + 1);
+    return token(/^[[<a-z]/.test(text) ? "opaque" : "han", text, start);
+  });
 }
 
 function wordTokens(word: string, start: number): Token[] {

@@ -3,7 +3,7 @@ import { chineseKind } from "../mentions/chinese-names.js";
 import { kindOfName } from "../mentions/kind-of-name.js";
 import { WEIGHT } from "../mentions/mention.js";
 import { isOpaque } from "../prose/tokens.js";
-import { unspacedWords } from "../prose/unspaced-words.js";
+import { unspacedWords } from "../../words/tokeniser.js";
 import { CHINESE_PREDICATES } from "./predicates.js";
 import { type Argument, type Statement, statement } from "./statement.js";
 

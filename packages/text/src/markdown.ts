@@ -14,7 +14,7 @@ const HTML_TAG =
 const SHORTCODE_OR_TOGGLE = /\{\{[<%][^{}]{0,200}[%>]\}\}|<summary>[^<]{0,80}<\/summary>/g;
 
 // Most memories aren't Markdown, so an indent, a backslash or `[PERSON]: hi` is plain text.
-const markdown = new MarkdownIt({ html: true, maxNesting: 12 }).disable([
+const lenient = new MarkdownIt({ html: true, maxNesting: 12 }).disable([
   "code",
   "entity",
   "escape",
@@ -22,13 +22,15 @@ const markdown = new MarkdownIt({ html: true, maxNesting: 12 }).disable([
   "reference",
 ]);
 
+const standard = new MarkdownIt();
+
 /** The text that a reader would see, without front matter, fenced code or images. */
 export function markdownBlocks(content: string): Block[] {
   const source = content
     .trim()
     .split(/\r\n?|\n/, MAX_LINES)
     .join("\n");
-  const tokens = markdown.parse(
+  const tokens = lenient.parse(
     source.replace(FRONT_MATTER, "").replace(SHORTCODE_OR_TOGGLE, ""),
     {},
   );
@@ -47,6 +49,20 @@ export function markdownBlocks(content: string): Block[] {
 export function frontMatterTitle(content: string): string | undefined {
   const fields = FRONT_MATTER.exec(content.trim().replaceAll("\r\n", "\n"))?.[1] ?? "";
   return /^title:[ \t]*(["']?)(\S.*)\1$/m.exec(fields)?.[2];
+}
+
+/** The targets of links and images, each with the line, from 0, at which its paragraph begins. */
+export function linksIn(document: string): { target: string; line: number }[] {
+  let line = 0;
+  return standard.parse(document, {}).flatMap((block) => {
+    line = block.map?.[0] ?? line;
+    return (block.children ?? [])
+      .map((token) => ({
+        target: String(token.attrGet("href") ?? token.attrGet("src") ?? ""),
+        line,
+      }))
+      .filter(({ target }) => target !== "");
+  });
 }
 
 function roleAfter(opening: Token | undefined): Block["role"] {

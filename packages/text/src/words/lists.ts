@@ -1,3 +1,7 @@
+export function wordSet(words: string): ReadonlySet<string> {
+  return new Set(words.trim().split(/\s+/));
+}
+
 /**
  * Matches any of the comma-separated patterns as whole words, in any case. `\b` knows no accents,
  * and Chinese has no word edges, so only Latin letters are kept from touching a match.
