@@ -45,7 +45,7 @@ export async function openDatabase(
   let jobs: JobQueue;
   try {
     await migrate(connection.pool);
-    jobs = await startJobQueue(sessions, sessions.report, jobOptions);
+    jobs = await startJobQueue(sessions, jobOptions);
   } catch (error) {
     await connection.close();
     throw error;

@@ -23,6 +23,7 @@ export interface Sessions {
     values?: unknown[],
     lane?: Lane,
   ): Promise<pg.QueryResult<Row>>;
+  inOwnerTransaction<T>(work: (session: pg.PoolClient) => Promise<T>): Promise<T>;
   /** Passes on a fault that has no caller. Of an outage, it passes on only the first. */
   report: (error: Error) => void;
   load: () => PoolLoad;
@@ -73,13 +74,23 @@ export function shareConnection(
     }
   }
 
+  /** pg-boss drops the errors of its polls, so a session lost under one is reported from here. */
+  function borrow<T>(lane: Lane, work: (session: pg.PoolClient) => Promise<T>): Promise<T> {
+    return queue.add(() => withSession(pool, work, report), { priority: PRIORITY[lane] });
+  }
+
   return {
     asApplication: (terms, lane, work) =>
       queue.add(() => transact(terms, work), { priority: PRIORITY[lane] }),
-    // pg-boss drops the errors of its polls, so a session lost under one is reported from here.
     asOwner: (sql, values, lane = "background") =>
-      queue.add(() => withSession(pool, (session) => session.query(sql, values), report), {
-        priority: PRIORITY[lane],
+      borrow(lane, (session) => session.query(sql, values)),
+    inOwnerTransaction: (work) =>
+      borrow("background", async (session) => {
+        // The timeout frees the locks of a frozen replica.
+        await session.query("BEGIN; SET LOCAL idle_in_transaction_session_timeout = '30s'");
+        const result = await work(session);
+        await session.query("COMMIT");
+        return result;
       }),
     report,
     load: () => ({ size, busy: queue.pending, waiting: queue.size }),

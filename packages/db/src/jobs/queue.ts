@@ -1,8 +1,7 @@
 import PgBoss from "pg-boss";
 import { TAKE_SCHEMA_LOCK } from "../migrate.js";
 import type { Sessions, Tx } from "../sessions.js";
-import { bossConnection, through } from "./boss-connection.js";
-import { LEASE_SECONDS, startRunner, type JobEnd, type JobHandler } from "./runner.js";
+import { startRunner, through, type JobEnd, type JobHandler } from "./runner.js";
 
 export interface JobOptions {
   /** False leaves jobs to other processes. This one can still add and schedule them. */
@@ -40,46 +39,45 @@ export interface JobQueue {
   stop(): Promise<void>;
 }
 
+const RETRIES = { retryLimit: 8, retryDelay: 5, retryBackoff: true };
+/** Leases notice a dead process, so this only has to catch a job that hangs in a live one. */
+const TIME_LIMIT = { expireInSeconds: 3_600 };
+
 export async function startJobQueue(
   sessions: Sessions,
-  onError: (error: Error) => void,
   { runsJobs = true, closing, onJobEnd }: JobOptions,
 ): Promise<JobQueue> {
-  const db = bossConnection(sessions, onError);
-  const boss = new PgBoss({ db, supervise: runsJobs, schedule: runsJobs });
-  boss.on("error", onError);
-  await boss.start();
-  // Not in a migration, because pg-boss makes its tables after those have run.
-  await sessions.asOwner(`
-    BEGIN; ${TAKE_SCHEMA_LOCK};
-    GRANT UPDATE (state, completed_on) ON pgboss.job TO memhub_app; COMMIT`);
-  const runner = runsJobs ? startRunner(boss, sessions, onError, onJobEnd) : null;
+  // Replicas that create queues at the same time deadlock, so they take turns at setting up.
+  const setUp: PgBoss.Db = {
+    executeSql: (text, values) =>
+      sessions.inOwnerTransaction(async (session) => {
+        await session.query(TAKE_SCHEMA_LOCK);
+        return session.query(text, values);
+      }),
+  };
+  const boss = new PgBoss({ db: setUp, supervise: false, schedule: false });
+  await boss.on("error", sessions.report).start();
+  // `finishIn` needs this. It is in no migration, because pg-boss makes its tables after those.
+  await setUp.executeSql("GRANT UPDATE ON pgboss.job TO memhub_app", []);
+  const runner = runsJobs ? await startRunner(boss, setUp, sessions, onJobEnd) : null;
   closing?.addEventListener("abort", () => void runner?.stop());
-  // Given with each job, since a queue keeps the options that it was first declared with.
-  const lease = { expireInSeconds: LEASE_SECONDS };
 
   return {
-    declare: (name) =>
-      boss.createQueue(name, {
-        name,
-        policy: "short",
-        retryLimit: 8,
-        retryDelay: 5,
-        retryBackoff: true,
-      }),
-    async add(tx, name, key, data, startAfter) {
-      await boss.send(name, data, { ...lease, singletonKey: key, startAfter, db: through(tx) });
+    declare: (name) => boss.createQueue(name, { name, policy: "short", ...RETRIES }),
+    async add(tx, name, singletonKey, data, startAfter) {
+      await boss.send(name, data, { ...TIME_LIMIT, singletonKey, startAfter, db: through(tx) });
     },
     work: (name, run) => Promise.resolve(runner?.work(name, run)),
-    schedule: (name, cron) => boss.schedule(name, cron, {}, lease),
+    schedule: (name, cron) => boss.schedule(name, cron, {}, TIME_LIMIT),
     count: async () => (await sessions.asOwner<QueueCount>(COUNT)).rows,
     async stop() {
       await runner?.stop();
-      await boss.stop({ timeout: 1_000 });
+      await boss.stop({ graceful: false });
     },
   };
 }
 
+/** pg-boss has no call that gives a queue's failures or its lag. Only declared queues are `short`. */
 const COUNT = `
   SELECT q.name AS queue,
          count(*) FILTER (WHERE state < 'active')::int AS waiting,
@@ -88,4 +86,4 @@ const COUNT = `
          greatest(extract(epoch FROM now() - min(start_after) FILTER (WHERE state < 'active')), 0)::float8
            AS "lagSeconds"
   FROM pgboss.queue q LEFT JOIN pgboss.job j ON j.name = q.name AND state <> 'completed'
-  WHERE NOT starts_with(q.name, '__pgboss__') GROUP BY q.name`;
+  WHERE q.policy = 'short' GROUP BY q.name`;

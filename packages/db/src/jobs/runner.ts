@@ -1,18 +1,18 @@
+import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type PgBoss from "pg-boss";
+import PgBoss from "pg-boss";
 import type { Sessions, Tx } from "../sessions.js";
+import { openLeases, RENEW_MS } from "./leases.js";
 
-/** A job whose process has shown no sign of life for this long is given to another. */
-export const LEASE_SECONDS = 15;
-const RENEW_MS = 4_000;
 const POLL_MS = 1_000;
+const RETRY_MS = 5_000;
 const STOP_MS = 10_000;
 
 export interface RunningJob {
   /**
    * Marks the job done in the transaction that holds its effect, so that both commit or neither.
-   * Throws if another attempt has finished it. Call it before taking any other lock.
+   * Throws if the job is left to another attempt. Call it before taking any other lock.
    */
   finishIn(tx: Tx): Promise<void>;
 }
@@ -23,7 +23,7 @@ export interface JobEnd {
   queue: string;
   jobId: string;
   seconds: number;
-  /** An attempt is `overtaken` if another one finished the job first. It then changes nothing. */
+  /** An attempt is `overtaken` if the job has passed to another one. It then changes nothing. */
   outcome: "done" | "failed" | "overtaken";
   error?: unknown;
 }
@@ -36,65 +36,107 @@ interface Runner {
 class Overtaken extends Error {}
 
 /**
- * pg-boss's own workers take one job a second, store errors with whatever text they quote, and
- * can't tell a long job from a dead one. So jobs are fetched here, under a lease that is renewed.
+ * Takes jobs with `fetch`, because pg-boss's `work` takes one job a second and stores errors with
+ * whatever text they quote.
  */
-export function startRunner(
+export async function startRunner(
   boss: PgBoss,
+  setUp: PgBoss.Db,
   sessions: Sessions,
-  onError: (error: Error) => void,
   onEnd?: (end: JobEnd) => void,
-): Runner {
+): Promise<Runner> {
   const stopping = new AbortController();
   const { signal } = stopping;
   setMaxListeners(0, signal);
-  const loops: Promise<void>[] = [];
+  const leases = await openLeases(boss, sessions);
+  const scheduler = await startScheduler(setUp, sessions, signal);
+  const db: PgBoss.Db = { executeSql: (text, values) => sessions.asOwner(text, values) };
 
   /** `step` says whether to go on without a pause. */
-  async function repeat(pauseMs: number, step: () => Promise<boolean | void>): Promise<void> {
+  async function repeat(pauseMs: number, step: () => Promise<boolean | null>): Promise<void> {
     while (!signal.aborted) {
-      if (!(await step().catch(onError))) await sleep(pauseMs, null, { signal }).catch(() => null);
+      const goOn = await step().catch(sessions.report);
+      if (!goOn) await sleep(pauseMs, null, { signal }).catch(() => null);
     }
   }
 
-  async function runNext<Data>(queue: string, run: JobHandler<Data>): Promise<boolean> {
-    const [job] = await boss.fetch<Data>(queue);
-    if (!job) return false;
+  async function finish(tx: Tx, queue: string, id: string): Promise<void> {
+    // `complete` doesn't say whether the job was still active, but only then does it store a mark.
+    const mark = randomUUID();
+    await boss.complete(queue, id, { mark }, { db: through(tx) });
+    const marked = await tx.$queryRaw<unknown[]>`
+      SELECT 1 FROM pgboss.job WHERE name = ${queue} AND id = ${id}::uuid AND output ->> 'mark' = ${mark}`;
+    if (marked.length === 0) throw new Overtaken();
+  }
+
+  async function runJob<Data>(job: PgBoss.Job<Data>, run: JobHandler<Data>): Promise<boolean> {
+    const { name: queue, id: jobId } = job;
     const began = performance.now();
-    const renewal = setInterval(
-      () => void sessions.asOwner(RENEW, [queue, job.id], "request").catch(onError),
-      RENEW_MS,
-    ).unref();
     let ending: Pick<JobEnd, "outcome" | "error"> = { outcome: "done" };
     try {
-      await run(job.data, { finishIn: (tx) => finish(tx, queue, job.id) });
+      await run(job.data, { finishIn: (tx) => finish(tx, queue, jobId) });
     } catch (error) {
       ending = error instanceof Overtaken ? { outcome: "overtaken" } : { outcome: "failed", error };
-    } finally {
-      clearInterval(renewal);
     }
-    if (ending.outcome === "done") await boss.complete(queue, job.id);
-    if (ending.outcome === "failed") await boss.fail(queue, job.id);
-    onEnd?.({ queue, jobId: job.id, seconds: (performance.now() - began) / 1000, ...ending });
+    if (ending.outcome === "done") await boss.complete(queue, jobId, {}, { db });
+    if (ending.outcome === "failed") await boss.fail(queue, jobId, {}, { db });
+    onEnd?.({ queue, jobId, seconds: (performance.now() - began) / 1000, ...ending });
     // What failed this job may well fail the next.
     return ending.outcome !== "failed";
   }
 
-  loops.push(repeat(RENEW_MS, () => boss.expire()));
+  const loops = [repeat(RENEW_MS, leases.failLapsed)];
   return {
-    work: (queue, run) => void loops.push(repeat(POLL_MS, () => runNext(queue, run))),
+    work<Data>(queue: string, run: JobHandler<Data>) {
+      const runNext = (job: PgBoss.Job<Data>): Promise<boolean> => runJob(job, run);
+      loops.push(repeat(POLL_MS, () => leases.withNextJob(queue, runNext)));
+    },
     async stop() {
       stopping.abort();
-      await Promise.race([Promise.all(loops), sleep(STOP_MS, null, { ref: false })]);
+      const stopped = Promise.allSettled([...loops, scheduler.stop({ graceful: false })]);
+      await Promise.race([stopped, sleep(STOP_MS, null, { ref: false })]);
     },
   };
 }
 
-const RENEW = `UPDATE pgboss.job SET started_on = now() WHERE name = $1 AND id = $2 AND state = 'active'`;
+/**
+ * A second pg-boss adds the scheduled jobs and archives old ones. It doesn't await all of its
+ * statements, and one that failed would end the process, so each is tried until it succeeds.
+ */
+async function startScheduler(
+  setUp: PgBoss.Db,
+  sessions: Sessions,
+  stopping: AbortSignal,
+): Promise<PgBoss> {
+  async function untilDone(text: string, values: unknown[]): Promise<{ rows: unknown[] }> {
+    try {
+      return await sessions.asOwner(text, values);
+    } catch (error) {
+      // The database is closing, so the statement is left without an answer.
+      if (stopping.aborted) return new Promise(() => {});
+      sessions.report(error as Error);
+      await sleep(RETRY_MS, null, { ref: false });
+      return untilDone(text, values);
+    }
+  }
 
-async function finish(tx: Tx, queue: string, id: string): Promise<void> {
-  const finished = await tx.$executeRaw`
-    UPDATE pgboss.job SET state = 'completed', completed_on = now()
-    WHERE name = ${queue} AND id = ${id}::uuid AND state < 'completed'`;
-  if (finished === 0) throw new Overtaken();
+  let started = false;
+  const scheduler = new PgBoss({
+    db: {
+      executeSql: (text, values) =>
+        started ? untilDone(text, values) : setUp.executeSql(text, values),
+    },
+  });
+  await scheduler.on("error", sessions.report).start();
+  started = true;
+  return scheduler;
+}
+
+/** Makes a call to pg-boss part of a transaction. */
+export function through(tx: Tx): PgBoss.Db {
+  return {
+    executeSql: async (text, values) => ({
+      rows: await tx.$queryRawUnsafe<unknown[]>(text, ...values.map((value) => value ?? null)),
+    }),
+  };
 }
