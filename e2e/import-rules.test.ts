@@ -19,13 +19,13 @@ const MAY_IMPORT: Record<string, string[]> = {
 };
 const workspaces = Object.keys(MAY_IMPORT);
 
-/** Lints a file of these imports in the workspace, and returns those that pass. */
-async function allowedIn(workspace: string, imports: string[]) {
+/** Lints a file of these imports in a folder of the workspace, and returns those that pass. */
+async function allowedIn(workspace: string, imports: string[], folder = "app") {
   const cwd = await scratchFolder();
   await copyFile(".oxlintrc.json", join(cwd, ".oxlintrc.json"));
-  await mkdir(join(cwd, workspace, "src/feature"), { recursive: true });
+  await mkdir(join(cwd, workspace, "src", folder), { recursive: true });
   const source = imports.map((path, index) => `export * as m${index} from "${path}";\n`);
-  await writeFile(join(cwd, workspace, "src/feature/file.ts"), source);
+  await writeFile(join(cwd, workspace, "src", folder, "file.ts"), source);
 
   const { stdout } = spawnSync(resolve("node_modules/.bin/oxlint"), ["--format=json"], { cwd });
   const refusedLines = JSON.parse(stdout.toString())
@@ -59,4 +59,39 @@ test("core may import nothing of GraphQL or HTTP", async () => {
 
   expect(await allowedIn("packages/core", transports)).toEqual([]);
   expect(await allowedIn("apps/api", transports)).toEqual(transports);
+});
+
+const LAYERS = ["kernel", "ledger", "store", "search", "write", "features/recall", "app"];
+
+test.for(LAYERS)("core's %s may import only the layers before it", async (layer) => {
+  const up = "../".repeat(layer.split("/").length);
+  const pathTo = (other: string) => `${up}${other}/index.js`;
+  const others = LAYERS.filter((other) => other !== layer);
+
+  expect(await allowedIn("packages/core", ["express", ...others.map(pathTo)], layer)).toEqual(
+    LAYERS.slice(0, LAYERS.indexOf(layer)).map(pathTo),
+  );
+});
+
+test("a feature imports no other feature, and the app only a feature's index", async () => {
+  const allowed = (folder: string, imports: string[]) =>
+    allowedIn("packages/core", imports, folder);
+
+  expect(
+    await allowed("features/learning", [
+      "./rules/set-rule.js",
+      "../skills/index.js",
+      "../../features/skills/index.js",
+    ]),
+  ).toEqual(["./rules/set-rule.js"]);
+  expect(
+    await allowed("features/learning/rules", [
+      "../outcomes/tally.js",
+      "../../skills/index.js",
+      "../../../store/rows.js",
+    ]),
+  ).toEqual(["../outcomes/tally.js", "../../../store/rows.js"]);
+  expect(
+    await allowed("app", ["../features/skills/index.js", "../features/skills/erase.js"]),
+  ).toEqual(["../features/skills/index.js"]);
 });

@@ -1,7 +1,7 @@
 import { createClient, listAll, type Client } from "@memhub/client";
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
-import { createWakeUps } from "../packages/core/src/feed/wake-ups.js";
+import { createWakeUps } from "../packages/core/src/kernel/wake-ups.js";
 import { eventually } from "../packages/core/test/outcome.js";
 import { onServer, scratchFolder } from "../packages/db/test/storage.js";
 import { handOver } from "./deployment/programs.js";

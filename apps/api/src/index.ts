@@ -1,20 +1,24 @@
 // What the `memhub` command needs to run a hub, and to act on one from the server's own shell.
 export {
   asCaller,
-  checkArchive,
-  createConsoleLink,
   createHub,
-  createTenant,
-  ensureDefaultTenant,
-  exportTenant,
   HubError,
-  identify,
-  importTenant,
   readSettings,
-  recoverAdminKey,
   SetupError,
-  type ArchiveSummary,
   type HubConfig,
 } from "@memhub/core";
+export {
+  checkArchive,
+  exportTenant,
+  importTenant,
+  type ArchiveSummary,
+} from "@memhub/core/archive";
+export {
+  createConsoleLink,
+  createTenant,
+  ensureDefaultTenant,
+  identify,
+  recoverAdminKey,
+} from "@memhub/core/identity";
 export { startServer, type RunningServer, type ServerOptions } from "./server.js";
 export { startWorker } from "./worker.js";

@@ -1,14 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  createHub,
-  endSubscriptions,
-  ensureDefaultTenant,
-  SetupError,
-  warmUp,
-  type FoundedTenant,
-  type Hub,
-  type HubConfig,
-} from "@memhub/core";
+import { createHub, SetupError, warmUp, type Hub, type HubConfig } from "@memhub/core";
+import { endSubscriptions } from "@memhub/core/feeds";
+import { ensureDefaultTenant, type FoundedTenant } from "@memhub/core/identity";
 import type { Express } from "express";
 import { archiveRoute } from "./archive/route.js";
 import { explorerRoute } from "./explorer/route.js";

@@ -1,3 +1,4 @@
+import { tailsOf } from "@memhub/core/feeds";
 import { once } from "node:events";
 import { get, type IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
@@ -21,7 +22,7 @@ beforeAll(async () => {
 });
 afterAll(() => server.close());
 
-const streams = () => [...server.hub.tails.values()].flatMap((tail) => [...tail.streams]);
+const streams = () => [...tailsOf(server.hub).values()].flatMap((tail) => [...tail.streams]);
 const opened = (count: number) => eventually(() => expect(streams()).toHaveLength(count));
 
 function connect(transport: string, secret: string, onSocket = (_socket: WebSocket) => {}) {

@@ -1,11 +1,11 @@
 // A random tenant that is kept twice: in the hub, and as the plain data of the permission model.
 import fc from "fast-check";
-import { inChange, theHubIn } from "../src/audit/change.js";
-import * as core from "../src/index.js";
-import { draftOf } from "../src/memories/draft.js";
-import { prepare } from "../src/memories/prepare.js";
-import { setStatus } from "../src/memories/status.js";
-import { reviseMemory } from "../src/memories/store.js";
+import { inChange, theHubIn } from "../src/ledger/change.js";
+import { draftOf } from "../src/store/draft.js";
+import { prepare } from "../src/write/prepare.js";
+import { retire } from "../src/write/retire.js";
+import { reviseMemory } from "../src/write/save.js";
+import * as core from "./core.js";
 import { newTenant } from "./hub.js";
 import { mayWrite, type Audience, type Grant, type Member, type Note } from "./permission-model.js";
 
@@ -91,7 +91,7 @@ export async function fill(company: Company) {
     const status = pick(["ACTIVE", "ACTIVE", "ACTIVE", "HELD", ...core.MEMORY_STATUSES] as const);
     if (status === "ACTIVE") continue;
     await inChange(hub, hubItself, (change) =>
-      setStatus(change, [memory], { status, action: "memory.moved" }),
+      retire(change, [memory], { status, action: "memory.moved" }),
     );
     note.status = status;
   }

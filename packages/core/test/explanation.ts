@@ -1,4 +1,4 @@
-import type { Explanation } from "../src/index.js";
+import type { Explanation } from "../src/search/ranking.js";
 
 /** The formula as the docs give it. */
 export function scoreFrom(e: Explanation) {

@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import * as core from "../src/index.js";
+import * as core from "./core.js";
 
 type Wish = Parameters<typeof core.memoryFeed>[1];
 

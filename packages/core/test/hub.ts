@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { freshStorage, redisUrl } from "../../db/test/storage.js";
-import * as core from "../src/index.js";
+import * as core from "./core.js";
 
 export const operator: core.Operator = { kind: "OPERATOR" };
 

@@ -1,5 +1,5 @@
 import { vi } from "vitest";
-import { HubError } from "../src/index.js";
+import { HubError } from "../src/kernel/errors.js";
 
 /** "OK", or the code of the refusal. Any other fault fails the test. */
 export function outcomeOf(attempt: Promise<unknown>) {

@@ -1,5 +1,7 @@
 // The permission table, written out plainly and sharing no code with the hub.
-import type { MemoryStatus, Role, Scope, TrustTier } from "../src/index.js";
+import type { Role, TrustTier } from "../src/kernel/actors.js";
+import type { Scope } from "../src/kernel/audience.js";
+import type { MemoryStatus } from "../src/kernel/kinds.js";
 
 export interface Member {
   id: string;

@@ -1,4 +1,4 @@
-import * as core from "../src/index.js";
+import * as core from "./core.js";
 import { newTenant } from "./hub.js";
 
 type Input<Service extends (...args: any[]) => unknown> = Partial<Parameters<Service>[2]>;

@@ -1,4 +1,4 @@
-import * as core from "../src/index.js";
+import * as core from "./core.js";
 import { eventually } from "./outcome.js";
 import { newScene } from "./scene.js";
 

@@ -1,4 +1,6 @@
-import { asCaller, exportOwnTenant, HubError, recordRefusal, type Hub } from "@memhub/core";
+import { asCaller, HubError, type Hub } from "@memhub/core";
+import { exportOwnTenant } from "@memhub/core/archive";
+import { recordRefusal } from "@memhub/core/audit";
 import { Router } from "express";
 import { Context } from "../graphql/context.js";
 import { credentialsIn } from "../http/credentials.js";

@@ -1,4 +1,6 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as audit from "@memhub/core/audit";
+import type * as memories from "@memhub/core/memories";
 import {
   Args,
   ArgsType,
@@ -51,8 +53,8 @@ export class ExposureResolver {
   exposure(
     @Ctx() { hub, caller }: Context,
     @Args(() => ExposureArgs) args: ExposureArgs,
-  ): Promise<core.Page<core.Exposure>> {
-    return core.listExposure(hub, caller, args);
+  ): Promise<core.Page<audit.Exposure>> {
+    return audit.listExposure(hub, caller, args);
   }
 
   @FieldResolver(() => Revision, {
@@ -62,8 +64,8 @@ export class ExposureResolver {
   })
   async shown(
     @Ctx() context: Context,
-    @Root() item: core.ReceiptItem,
-  ): Promise<core.Revision | null> {
-    return (await context.loadOne(core.replayRevisions, core.revisionKey(item)))?.shown ?? null;
+    @Root() item: audit.ReceiptItem,
+  ): Promise<memories.Revision | null> {
+    return (await context.loadOne(audit.replayRevisions, audit.revisionKey(item)))?.shown ?? null;
   }
 }

@@ -1,4 +1,6 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as audit from "@memhub/core/audit";
+import * as identity from "@memhub/core/identity";
 import { Arg, Args, ArgsType, Ctx, FieldResolver, Query, Resolver, Root } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { Optional } from "../graphql/fields.js";
@@ -41,8 +43,8 @@ export class AuditResolver {
   auditEvents(
     @Ctx() { hub, caller }: Context,
     @Args(() => AuditEventsArgs) args: AuditEventsArgs,
-  ): Promise<core.Page<core.AuditEvent>> {
-    return core.listAuditEvents(hub, caller, args);
+  ): Promise<core.Page<audit.AuditEvent>> {
+    return audit.listAuditEvents(hub, caller, args);
   }
 
   @Query(() => AuditVerification, {
@@ -55,8 +57,8 @@ export class AuditResolver {
       description: "An earlier `headHash`, kept elsewhere. The chain must still have it.",
     })
     savedHash: string | null,
-  ): Promise<core.AuditVerification> {
-    return core.verifyAudit(hub, caller, { savedHash });
+  ): Promise<audit.AuditVerification> {
+    return audit.verifyAudit(hub, caller, { savedHash });
   }
 }
 
@@ -66,21 +68,21 @@ export class ReceiptResolver {
   receipts(
     @Ctx() { hub, caller }: Context,
     @Args(() => ReceiptsArgs) args: ReceiptsArgs,
-  ): Promise<core.Page<core.Receipt>> {
-    return core.listReceipts(hub, caller, args);
+  ): Promise<core.Page<audit.Receipt>> {
+    return audit.listReceipts(hub, caller, args);
   }
 
   @FieldResolver(() => Actor, { description: "Who was shown the memories." })
-  actor(@Ctx() context: Context, @Root() receipt: core.Receipt): Promise<core.Actor | null> {
-    return context.loadOne(core.findActors, receipt.actorId);
+  actor(@Ctx() context: Context, @Root() receipt: audit.Receipt): Promise<core.Actor | null> {
+    return context.loadOne(identity.findActors, receipt.actorId);
   }
 
   @FieldResolver(() => String, {
     nullable: true,
     description: "What was asked. For admins, and reading it is audited.",
   })
-  async question(@Ctx() context: Context, @Root() receipt: core.Receipt): Promise<string | null> {
-    return (await context.loadOne(core.readQuestions, receipt.id))?.question ?? null;
+  async question(@Ctx() context: Context, @Root() receipt: audit.Receipt): Promise<string | null> {
+    return (await context.loadOne(audit.readQuestions, receipt.id))?.question ?? null;
   }
 }
 
@@ -92,12 +94,12 @@ export class RefusalResolver {
   refusals(
     @Ctx() { hub, caller }: Context,
     @Args(() => PageArgs) args: PageArgs,
-  ): Promise<core.Page<core.Refusal>> {
-    return core.listRefusals(hub, caller, args);
+  ): Promise<core.Page<audit.Refusal>> {
+    return audit.listRefusals(hub, caller, args);
   }
 
   @FieldResolver(() => Actor, { description: "Who was refused." })
-  actor(@Ctx() context: Context, @Root() refusal: core.Refusal): Promise<core.Actor | null> {
-    return context.loadOne(core.findActors, refusal.actorId);
+  actor(@Ctx() context: Context, @Root() refusal: audit.Refusal): Promise<core.Actor | null> {
+    return context.loadOne(identity.findActors, refusal.actorId);
   }
 }

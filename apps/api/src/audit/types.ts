@@ -1,11 +1,11 @@
-import type * as core from "@memhub/core";
+import type * as audit from "@memhub/core/audit";
 import { Float, ID, InputType, Int, ObjectType } from "type-graphql";
 import { enumOf } from "../graphql/enums.js";
 import { Optional, Required } from "../graphql/fields.js";
 import { DateTime, Json } from "../graphql/scalars.js";
 import { Actor } from "../identity/types.js";
 
-export const ReceiptKind: object = enumOf<core.ReceiptKind>(
+export const ReceiptKind: object = enumOf<audit.ReceiptKind>(
   "ReceiptKind",
   "How memories were delivered.",
   {
@@ -107,7 +107,7 @@ export class Receipt {
   id!: string;
 
   @Required(() => ReceiptKind, "How they were delivered.")
-  kind!: core.ReceiptKind;
+  kind!: audit.ReceiptKind;
 
   @Required(() => DateTime, "When.")
   at!: Date;

@@ -1,4 +1,4 @@
-import * as core from "@memhub/core";
+import * as enrichment from "@memhub/core/enrichment";
 import { Ctx, Int, ObjectType, Query, Resolver } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { Required } from "../graphql/fields.js";
@@ -24,7 +24,7 @@ export class EnrichmentResolver {
     nullable: true,
     description: "Null if the hub has no language model. For people.",
   })
-  languageModel(@Ctx() { hub, caller }: Context): Promise<core.LanguageModelState | null> {
-    return core.languageModelState(hub, caller);
+  languageModel(@Ctx() { hub, caller }: Context): Promise<enrichment.LanguageModelState | null> {
+    return enrichment.languageModelState(hub, caller);
   }
 }

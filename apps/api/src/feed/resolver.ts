@@ -1,4 +1,5 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as feeds from "@memhub/core/feeds";
 import { Arg, Args, ArgsType, Ctx, Int, Mutation, Query, Resolver } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { Optional } from "../graphql/fields.js";
@@ -25,7 +26,7 @@ export class FeedResolver {
     description: "The end of the log. A feed from here misses nothing that happens from now on.",
   })
   feedCursor(@Ctx() { hub, caller }: Context): Promise<string> {
-    return core.feedCursor(hub, caller);
+    return feeds.feedCursor(hub, caller);
   }
 
   @Query(() => MemoryEventPage, {
@@ -34,8 +35,8 @@ export class FeedResolver {
   async memoryEvents(
     @Ctx() { hub, caller }: Context,
     @Args(() => MemoryEventsArgs) args: MemoryEventsArgs,
-  ): Promise<core.FeedPage<core.MemoryEvent>> {
-    return core.pageFeed(hub, caller, await core.memoryFeed(hub, args), args);
+  ): Promise<feeds.FeedPage<feeds.MemoryEvent>> {
+    return feeds.pageFeed(hub, caller, await feeds.memoryFeed(hub, args), args);
   }
 
   @Query(() => ReviewEventPage, {
@@ -44,8 +45,8 @@ export class FeedResolver {
   reviewEvents(
     @Ctx() { hub, caller }: Context,
     @Args(() => PageArgs) page: PageArgs,
-  ): Promise<core.FeedPage<core.ReviewEvent>> {
-    return core.pageFeed(hub, caller, core.reviewFeed(caller), page);
+  ): Promise<feeds.FeedPage<feeds.ReviewEvent>> {
+    return feeds.pageFeed(hub, caller, feeds.reviewFeed(caller), page);
   }
 
   @Query(() => CorrectionConnection, {
@@ -54,8 +55,8 @@ export class FeedResolver {
   pendingCorrections(
     @Ctx() { hub, caller }: Context,
     @Args(() => PageArgs) args: PageArgs,
-  ): Promise<core.Page<core.Correction>> {
-    return core.listCorrections(hub, caller, args);
+  ): Promise<core.Page<feeds.Correction>> {
+    return feeds.listCorrections(hub, caller, args);
   }
 
   @Mutation(() => Int, {
@@ -67,6 +68,6 @@ export class FeedResolver {
     @Arg("through", () => String, { description: "The cursor of the last one dealt with." })
     through: string,
   ): Promise<number> {
-    return core.acknowledgeCorrections(hub, caller, { through });
+    return feeds.acknowledgeCorrections(hub, caller, { through });
   }
 }

@@ -1,4 +1,5 @@
-import * as core from "@memhub/core";
+import type * as audit from "@memhub/core/audit";
+import * as feeds from "@memhub/core/feeds";
 import { Args, ArgsType, Float, Resolver, Root, Subscription } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { Optional } from "../graphql/fields.js";
@@ -37,11 +38,11 @@ function following<Given extends FeedArgs>(
   feedFor: (
     context: Context,
     args: Given,
-  ) => core.Feed<core.FeedEvent> | Promise<core.Feed<core.FeedEvent>>,
-): (data: { context: Context; args: object }) => Promise<core.Stream> {
+  ) => feeds.Feed<feeds.FeedEvent> | Promise<feeds.Feed<feeds.FeedEvent>>,
+): (data: { context: Context; args: object }) => Promise<feeds.Stream> {
   return async ({ context, args }) => {
     const { hub, caller } = context;
-    return core.subscribe(
+    return feeds.subscribe(
       hub,
       caller,
       await feedFor(context, args as Given),
@@ -55,12 +56,12 @@ export class SubscriptionResolver {
   @Subscription(() => MemoryEvent, {
     name: "memoryEvents",
     description: "Changes to memories that the caller may read, once each and in order.",
-    subscribe: following<MemoryFeedArgs>(({ hub }, args) => core.memoryFeed(hub, args)),
+    subscribe: following<MemoryFeedArgs>(({ hub }, args) => feeds.memoryFeed(hub, args)),
   })
   onMemoryEvents(
-    @Root() event: core.MemoryEvent,
+    @Root() event: feeds.MemoryEvent,
     @Args(() => MemoryFeedArgs) _args: MemoryFeedArgs,
-  ): core.MemoryEvent {
+  ): feeds.MemoryEvent {
     return event;
   }
 
@@ -68,36 +69,38 @@ export class SubscriptionResolver {
     name: "corrections",
     description:
       "A memory that the caller was once shown has been superseded, edited or withdrawn. For agents.",
-    subscribe: following<FeedArgs>(({ caller }) => core.correctionFeed(caller)),
+    subscribe: following<FeedArgs>(({ caller }) => feeds.correctionFeed(caller)),
   })
   onCorrections(
-    @Root() event: core.Correction,
+    @Root() event: feeds.Correction,
     @Args(() => FeedArgs) _args: FeedArgs,
-  ): core.Correction {
+  ): feeds.Correction {
     return event;
   }
 
   @Subscription(() => ReviewEvent, {
     name: "reviewEvents",
     description: "Changes to the inbox. For people.",
-    subscribe: following<FeedArgs>(({ caller }) => core.reviewFeed(caller)),
+    subscribe: following<FeedArgs>(({ caller }) => feeds.reviewFeed(caller)),
   })
   onReviewEvents(
-    @Root() event: core.ReviewEvent,
+    @Root() event: feeds.ReviewEvent,
     @Args(() => FeedArgs) _args: FeedArgs,
-  ): core.ReviewEvent {
+  ): feeds.ReviewEvent {
     return event;
   }
 
   @Subscription(() => AuditEvent, {
     name: "auditEvents",
     description: "The audit chain as it grows. For people.",
-    subscribe: following<AuditFeedArgs>(({ caller }, { filter }) => core.auditFeed(caller, filter)),
+    subscribe: following<AuditFeedArgs>(({ caller }, { filter }) =>
+      feeds.auditFeed(caller, filter),
+    ),
   })
   onAuditEvents(
-    @Root() event: core.AuditEvent,
+    @Root() event: audit.AuditEvent,
     @Args(() => AuditFeedArgs) _args: AuditFeedArgs,
-  ): core.AuditEvent {
+  ): audit.AuditEvent {
     return event;
   }
 }

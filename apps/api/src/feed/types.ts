@@ -1,4 +1,4 @@
-import type * as core from "@memhub/core";
+import type * as feeds from "@memhub/core/feeds";
 import { ID, ObjectType } from "type-graphql";
 import { enumOf } from "../graphql/enums.js";
 import { Optional, Required } from "../graphql/fields.js";
@@ -6,7 +6,7 @@ import { DateTime } from "../graphql/scalars.js";
 import { Memory } from "../memories/types.js";
 import { Review } from "../reviews/types.js";
 
-const CorrectionKind: object = enumOf<core.CorrectionKind>(
+const CorrectionKind: object = enumOf<feeds.CorrectionKind>(
   "CorrectionKind",
   "What became of a memory that an agent was shown.",
   {
@@ -46,7 +46,7 @@ export class MemoryEvent extends FeedEvent {
 })
 export class Correction extends FeedEvent {
   @Required(() => CorrectionKind, "What became of it.")
-  kind!: core.CorrectionKind;
+  kind!: feeds.CorrectionKind;
 
   @Required(() => ID, "The memory that was shown.")
   memoryId!: string;

@@ -1,4 +1,6 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as graph from "@memhub/core/graph";
+import * as memories from "@memhub/core/memories";
 import {
   Arg,
   Args,
@@ -63,8 +65,8 @@ export class EntityResolver {
   entity(
     @Ctx() { hub, caller }: Context,
     @Args(() => EntityArgs) args: EntityArgs,
-  ): Promise<core.Entity | null> {
-    return core.findEntity(hub, caller, args);
+  ): Promise<graph.Entity | null> {
+    return graph.findEntity(hub, caller, args);
   }
 
   @Query(() => EntityConnection, {
@@ -74,8 +76,8 @@ export class EntityResolver {
   entities(
     @Ctx() { hub, caller }: Context,
     @Args(() => EntitiesArgs) args: EntitiesArgs,
-  ): Promise<core.Page<core.Entity>> {
-    return core.listEntities(hub, caller, args);
+  ): Promise<core.Page<graph.Entity>> {
+    return graph.listEntities(hub, caller, args);
   }
 
   @Mutation(() => Entity, {
@@ -85,15 +87,15 @@ export class EntityResolver {
   mergeEntities(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => MergeEntitiesInput) input: MergeEntitiesInput,
-  ): Promise<core.Entity> {
-    return core.mergeEntities(hub, caller, input);
+  ): Promise<graph.Entity> {
+    return graph.mergeEntities(hub, caller, input);
   }
 
   @FieldResolver(() => Int, {
     description: "How many active memories mention it. The filter `entityIds` lists them.",
   })
-  async memoryCount(@Ctx() context: Context, @Root() entity: core.Entity): Promise<number> {
-    return (await context.loadOne(core.findEntities, entity.id))?.memoryCount ?? 0;
+  async memoryCount(@Ctx() context: Context, @Root() entity: graph.Entity): Promise<number> {
+    return (await context.loadOne(graph.findEntities, entity.id))?.memoryCount ?? 0;
   }
 
   @FieldResolver(() => Neighbourhood, {
@@ -102,19 +104,22 @@ export class EntityResolver {
   })
   neighbourhood(
     @Ctx() { hub, caller }: Context,
-    @Root() { id }: core.Entity,
+    @Root() { id }: graph.Entity,
     @Args(() => NeighbourhoodArgs) { hops }: NeighbourhoodArgs,
-  ): Promise<core.Neighbourhood> {
-    return core.neighbourhoodOf(hub, caller, { id, hops });
+  ): Promise<graph.Neighbourhood> {
+    return graph.neighbourhoodOf(hub, caller, { id, hops });
   }
 }
 
 @Resolver(() => Relation)
 export class RelationResolver {
   @FieldResolver(() => [Memory], { description: "The memories that say so." })
-  async memories(@Ctx() context: Context, @Root() relation: core.Relation): Promise<core.Memory[]> {
+  async memories(
+    @Ctx() context: Context,
+    @Root() relation: graph.Relation,
+  ): Promise<core.DeliveredMemory[]> {
     return (
-      await Promise.all(relation.memoryIds.map((id) => context.load(core.findMemories, id)))
+      await Promise.all(relation.memoryIds.map((id) => context.load(memories.findMemories, id)))
     ).flat();
   }
 }
@@ -122,7 +127,10 @@ export class RelationResolver {
 @Resolver(() => Memory)
 export class MentionResolver {
   @FieldResolver(() => [Entity], { description: "What it mentions, most salient first." })
-  async entities(@Ctx() context: Context, @Root() memory: core.Memory): Promise<core.Entity[]> {
-    return (await context.load(core.findMentions, memory.id)).map(({ entity }) => entity);
+  async entities(
+    @Ctx() context: Context,
+    @Root() memory: core.DeliveredMemory,
+  ): Promise<graph.Entity[]> {
+    return (await context.load(graph.findMentions, memory.id)).map(({ entity }) => entity);
   }
 }

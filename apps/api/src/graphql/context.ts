@@ -1,13 +1,5 @@
-import {
-  asCaller,
-  asHubError,
-  HubError,
-  identify,
-  type Caller,
-  type Credentials,
-  type Hub,
-  type Identity,
-} from "@memhub/core";
+import { asCaller, asHubError, HubError, type Caller, type Hub, type Identity } from "@memhub/core";
+import { identify, type Credentials } from "@memhub/core/identity";
 import DataLoader from "dataloader";
 import { startTrace, type Trace } from "../monitoring/trace.js";
 

@@ -1,4 +1,5 @@
-import { asHubError, recordRefusal, type HubError } from "@memhub/core";
+import { asHubError, type HubError } from "@memhub/core";
+import { recordRefusal } from "@memhub/core/audit";
 import type { GraphQLError, GraphQLFormattedError } from "graphql";
 import type { Context } from "./context.js";
 

@@ -1,4 +1,5 @@
-import { HubError, type FeedEvent, type Stream } from "@memhub/core";
+import { HubError } from "@memhub/core";
+import { type FeedEvent, type Stream } from "@memhub/core/feeds";
 import {
   createSourceEventStream,
   execute,

@@ -1,4 +1,4 @@
-import type { Credentials } from "@memhub/core";
+import type { Credentials } from "@memhub/core/identity";
 
 /** From HTTP headers, or anything else with their lower-case names. */
 export function credentialsIn(headers: Record<string, unknown>): Credentials {

@@ -1,6 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { HeaderMap, type ApolloServer } from "@apollo/server";
-import { checkHealth, type Credentials, type Hub } from "@memhub/core";
+import { checkHealth, type Hub } from "@memhub/core";
+import { type Credentials } from "@memhub/core/identity";
 import { Context } from "../graphql/context.js";
 import { formatFault } from "../graphql/errors.js";
 import type { RequestRecorder } from "../monitoring/requests.js";

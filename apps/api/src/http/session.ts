@@ -1,12 +1,5 @@
-import {
-  asHubError,
-  HubError,
-  identify,
-  signIn,
-  signInByLink,
-  signOut,
-  type Hub,
-} from "@memhub/core";
+import { asHubError, HubError, type Hub } from "@memhub/core";
+import { identify, signIn, signInByLink, signOut } from "@memhub/core/identity";
 import { parse } from "cookie";
 import { json, Router, type CookieOptions, type ErrorRequestHandler, type Request } from "express";
 import { traceOf } from "../monitoring/trace.js";

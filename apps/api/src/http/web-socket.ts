@@ -1,6 +1,7 @@
 import type { IncomingMessage, Server } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Credentials, Hub } from "@memhub/core";
+import type { Hub } from "@memhub/core";
+import type { Credentials } from "@memhub/core/identity";
 import type { ExecutionArgs } from "graphql";
 import { CloseCode } from "graphql-ws";
 import { useServer } from "graphql-ws/use/ws";

@@ -1,4 +1,5 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as identity from "@memhub/core/identity";
 import {
   Arg,
   Args,
@@ -100,16 +101,16 @@ export class AgentResolver {
   agent(
     @Ctx() { hub, caller }: Context,
     @Arg("id", () => ID, { description: "The agent's id." }) id: string,
-  ): Promise<core.Agent | null> {
-    return core.findAgent(hub, caller, id);
+  ): Promise<identity.Agent | null> {
+    return identity.findAgent(hub, caller, id);
   }
 
   @Query(() => AgentConnection, { description: "The tenant's agents, oldest first. For people." })
   agents(
     @Ctx() { hub, caller }: Context,
     @Args(() => AgentsArgs) args: AgentsArgs,
-  ): Promise<core.Page<core.Agent>> {
-    return core.listAgents(hub, caller, args);
+  ): Promise<core.Page<identity.Agent>> {
+    return identity.listAgents(hub, caller, args);
   }
 
   @Mutation(() => CreateAgentPayload, {
@@ -119,7 +120,7 @@ export class AgentResolver {
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => CreateAgentInput) input: CreateAgentInput,
   ): Promise<CreateAgentPayload> {
-    return core.createAgent(hub, caller, input);
+    return identity.createAgent(hub, caller, input);
   }
 
   @Mutation(() => Agent, {
@@ -128,8 +129,8 @@ export class AgentResolver {
   setAgentTrust(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => SetAgentTrustInput) input: SetAgentTrustInput,
-  ): Promise<core.Agent> {
-    return core.setAgentTrust(hub, caller, input);
+  ): Promise<identity.Agent> {
+    return identity.setAgentTrust(hub, caller, input);
   }
 
   @Mutation(() => Agent, {
@@ -138,8 +139,8 @@ export class AgentResolver {
   moveAgent(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => MoveAgentInput) input: MoveAgentInput,
-  ): Promise<core.Agent> {
-    return core.moveAgent(hub, caller, input);
+  ): Promise<identity.Agent> {
+    return identity.moveAgent(hub, caller, input);
   }
 
   @Mutation(() => Agent, {
@@ -148,7 +149,7 @@ export class AgentResolver {
   setAgentSuspended(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => SetAgentSuspendedInput) input: SetAgentSuspendedInput,
-  ): Promise<core.Agent> {
-    return core.setAgentSuspended(hub, caller, input);
+  ): Promise<identity.Agent> {
+    return identity.setAgentSuspended(hub, caller, input);
   }
 }

@@ -1,4 +1,5 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as identity from "@memhub/core/identity";
 import { Arg, Args, Ctx, ID, InputType, Mutation, ObjectType, Query, Resolver } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { Required } from "../graphql/fields.js";
@@ -49,15 +50,15 @@ export class FleetResolver {
     @Ctx() { hub, caller }: Context,
     @Args(() => PageArgs) args: PageArgs,
   ): Promise<core.Page<core.Fleet>> {
-    return core.listFleets(hub, caller, args);
+    return identity.listFleets(hub, caller, args);
   }
 
   @Query(() => FleetGrantConnection, { description: "Which fleet may read which. For people." })
   fleetGrants(
     @Ctx() { hub, caller }: Context,
     @Args(() => PageArgs) args: PageArgs,
-  ): Promise<core.Page<core.FleetGrant>> {
-    return core.listFleetGrants(hub, caller, args);
+  ): Promise<core.Page<identity.FleetGrant>> {
+    return identity.listFleetGrants(hub, caller, args);
   }
 
   @Mutation(() => Fleet, {
@@ -67,7 +68,7 @@ export class FleetResolver {
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => CreateFleetInput) input: CreateFleetInput,
   ): Promise<core.Fleet> {
-    return core.createFleet(hub, caller, input);
+    return identity.createFleet(hub, caller, input);
   }
 
   @Mutation(() => FleetGrant, {
@@ -76,15 +77,15 @@ export class FleetResolver {
   grantFleetAccess(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => GrantFleetAccessInput) input: GrantFleetAccessInput,
-  ): Promise<core.FleetGrant> {
-    return core.grantFleetAccess(hub, caller, input);
+  ): Promise<identity.FleetGrant> {
+    return identity.grantFleetAccess(hub, caller, input);
   }
 
   @Mutation(() => FleetGrant, { description: "Ends a grant at once. For admins." })
   revokeFleetGrant(
     @Ctx() { hub, caller }: Context,
     @Arg("id", () => ID, { description: "The grant's id." }) id: string,
-  ): Promise<core.FleetGrant> {
-    return core.revokeFleetGrant(hub, caller, id);
+  ): Promise<identity.FleetGrant> {
+    return identity.revokeFleetGrant(hub, caller, id);
   }
 }

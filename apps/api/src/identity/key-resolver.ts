@@ -1,4 +1,5 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as identity from "@memhub/core/identity";
 import {
   Arg,
   Args,
@@ -79,16 +80,16 @@ export class KeyResolver {
   apiKeys(
     @Ctx() { hub, caller }: Context,
     @Args(() => ApiKeysArgs) args: ApiKeysArgs,
-  ): Promise<core.Page<core.ApiKey>> {
-    return core.listKeys(hub, caller, args);
+  ): Promise<core.Page<identity.ApiKey>> {
+    return identity.listKeys(hub, caller, args);
   }
 
   @Mutation(() => IssuedKey, { description: "Issues a further key. For admins." })
   issueKey(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => IssueKeyInput) input: IssueKeyInput,
-  ): Promise<core.IssuedKey> {
-    return core.issueKey(hub, caller, input);
+  ): Promise<identity.IssuedKey> {
+    return identity.issueKey(hub, caller, input);
   }
 
   @Mutation(() => IssuedKey, {
@@ -98,20 +99,20 @@ export class KeyResolver {
   rotateKey(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => RotateKeyInput) input: RotateKeyInput,
-  ): Promise<core.IssuedKey> {
-    return core.rotateKey(hub, caller, input);
+  ): Promise<identity.IssuedKey> {
+    return identity.rotateKey(hub, caller, input);
   }
 
   @Mutation(() => ApiKey, { description: "Makes a key stop working at once. For admins." })
   revokeKey(
     @Ctx() { hub, caller }: Context,
     @Arg("id", () => ID, { description: "The key's id." }) id: string,
-  ): Promise<core.ApiKey> {
-    return core.revokeKey(hub, caller, id);
+  ): Promise<identity.ApiKey> {
+    return identity.revokeKey(hub, caller, id);
   }
 
   @FieldResolver(() => Actor, { description: "The agent or person that the key acts as." })
-  owner(@Ctx() context: Context, @Root() key: core.ApiKey): Promise<core.Actor | null> {
-    return context.loadOne(core.findActors, key.ownerId);
+  owner(@Ctx() context: Context, @Root() key: identity.ApiKey): Promise<core.Actor | null> {
+    return context.loadOne(identity.findActors, key.ownerId);
   }
 }

@@ -1,4 +1,5 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as identity from "@memhub/core/identity";
 import { Arg, Args, Ctx, ID, InputType, Mutation, ObjectType, Query, Resolver } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { Optional, Required } from "../graphql/fields.js";
@@ -77,16 +78,16 @@ const PersonConnection = connectionOf(Person);
 @Resolver()
 export class PersonResolver {
   @Mutation(() => ConsoleLink, { description: "Makes a one-time link to the console. For people." })
-  createConsoleLink(@Ctx() { hub, caller }: Context): Promise<core.Pass> {
-    return core.createConsoleLink(hub, caller);
+  createConsoleLink(@Ctx() { hub, caller }: Context): Promise<identity.Pass> {
+    return identity.createConsoleLink(hub, caller);
   }
 
   @Query(() => PersonConnection, { description: "The tenant's people, oldest first. For people." })
   people(
     @Ctx() { hub, caller }: Context,
     @Args(() => PageArgs) args: PageArgs,
-  ): Promise<core.Page<core.Person>> {
-    return core.listPeople(hub, caller, args);
+  ): Promise<core.Page<identity.Person>> {
+    return identity.listPeople(hub, caller, args);
   }
 
   @Mutation(() => CreatePersonPayload, {
@@ -96,7 +97,7 @@ export class PersonResolver {
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => CreatePersonInput) input: CreatePersonInput,
   ): Promise<CreatePersonPayload> {
-    return core.createPerson(hub, caller, input);
+    return identity.createPerson(hub, caller, input);
   }
 
   @Mutation(() => Person, {
@@ -105,8 +106,8 @@ export class PersonResolver {
   setPersonRole(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => SetPersonRoleInput) input: SetPersonRoleInput,
-  ): Promise<core.Person> {
-    return core.setPersonRole(hub, caller, input);
+  ): Promise<identity.Person> {
+    return identity.setPersonRole(hub, caller, input);
   }
 
   @Mutation(() => Person, {
@@ -115,7 +116,7 @@ export class PersonResolver {
   setPersonSuspended(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => SetPersonSuspendedInput) input: SetPersonSuspendedInput,
-  ): Promise<core.Person> {
-    return core.setPersonSuspended(hub, caller, input);
+  ): Promise<identity.Person> {
+    return identity.setPersonSuspended(hub, caller, input);
   }
 }

@@ -1,4 +1,6 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as identity from "@memhub/core/identity";
+import * as retention from "@memhub/core/retention";
 import { Arg, Args, Ctx, ID, InputType, Mutation, ObjectType, Query, Resolver } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { Optional, Required } from "../graphql/fields.js";
@@ -55,29 +57,29 @@ export class TenantResolver {
 
   @Query(() => TenantConnection, { description: "Every tenant. Needs the operator key." })
   tenants(
-    @Ctx() { hub, identity }: Context,
+    @Ctx() { hub, identity: operator }: Context,
     @Args(() => PageArgs) page: PageArgs,
   ): Promise<core.Page<core.Tenant>> {
-    return core.listTenants(hub, identity, page);
+    return identity.listTenants(hub, operator, page);
   }
 
   @Mutation(() => CreateTenantPayload, {
     description: "Creates a tenant with its first admin. Needs the operator key.",
   })
   createTenant(
-    @Ctx() { hub, identity }: Context,
+    @Ctx() { hub, identity: operator }: Context,
     @Arg("input", () => CreateTenantInput) input: CreateTenantInput,
-  ): Promise<core.FoundedTenant> {
-    return core.createTenant(hub, identity, input);
+  ): Promise<identity.FoundedTenant> {
+    return identity.createTenant(hub, operator, input);
   }
 
   @Mutation(() => Tenant, {
     description: "Destroys a tenant and all that it stores, for good. Needs the operator key.",
   })
   purgeTenant(
-    @Ctx() { hub, identity }: Context,
+    @Ctx() { hub, identity: operator }: Context,
     @Arg("input", () => PurgeTenantInput) input: PurgeTenantInput,
   ): Promise<core.Tenant> {
-    return core.purgeTenant(hub, identity, input);
+    return retention.purgeTenant(hub, operator, input);
   }
 }

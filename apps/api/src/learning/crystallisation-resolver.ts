@@ -1,4 +1,5 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as learning from "@memhub/core/learning";
 import {
   Arg,
   Args,
@@ -64,8 +65,8 @@ export class CrystallisationResolver {
   crystallise(
     @Ctx() { hub, caller }: Context,
     @Args(() => CrystalliseArgs) args: CrystalliseArgs,
-  ): Promise<core.Crystallisation> {
-    return core.crystallise(hub, caller, args);
+  ): Promise<learning.Crystallisation> {
+    return learning.crystallise(hub, caller, args);
   }
 
   @Mutation(() => [Memory], {
@@ -77,13 +78,13 @@ export class CrystallisationResolver {
     @Arg("id", () => ID, { description: "The merged memory." }) id: string,
     @Arg("reason", () => String, { nullable: true, description: "Why, for the audit trail." })
     reason: string | null,
-  ): Promise<core.Memory[]> {
-    return core.undoMerge(hub, caller, { id, reason });
+  ): Promise<core.DeliveredMemory[]> {
+    return learning.undoMerge(hub, caller, { id, reason });
   }
 
   @Query(() => LearningPolicy, { description: "The tenant's policy on learning. For people." })
-  learningPolicy(@Ctx() { hub, caller }: Context): Promise<core.LearningPolicy> {
-    return core.learningPolicy(hub, caller);
+  learningPolicy(@Ctx() { hub, caller }: Context): Promise<learning.LearningPolicy> {
+    return learning.learningPolicy(hub, caller);
   }
 
   @Mutation(() => LearningPolicy, {
@@ -92,14 +93,17 @@ export class CrystallisationResolver {
   setLearningPolicy(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => LearningPolicy) input: LearningPolicy,
-  ): Promise<core.LearningPolicy> {
-    return core.setLearningPolicy(hub, caller, input);
+  ): Promise<learning.LearningPolicy> {
+    return learning.setLearningPolicy(hub, caller, input);
   }
 
   @FieldResolver(() => [Memory], {
     description: "What the hub merged it from or, for a rule that it proposed, drew it from.",
   })
-  async sources(@Ctx() context: Context, @Root() memory: core.Memory): Promise<core.Memory[]> {
-    return (await context.load(core.findSources, memory.id)).map(({ source }) => source);
+  async sources(
+    @Ctx() context: Context,
+    @Root() memory: core.DeliveredMemory,
+  ): Promise<core.DeliveredMemory[]> {
+    return (await context.load(learning.findSources, memory.id)).map(({ source }) => source);
   }
 }

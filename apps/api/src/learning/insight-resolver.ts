@@ -1,11 +1,11 @@
-import * as core from "@memhub/core";
+import * as learning from "@memhub/core/learning";
 import { Args, ArgsType, Ctx, ID, Int, ObjectType, Query, Resolver } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { enumOf } from "../graphql/enums.js";
 import { Optional, Required } from "../graphql/fields.js";
 import { Memory } from "../memories/types.js";
 
-const InsightKind: object = enumOf<core.InsightKind>("InsightKind", "What deserves a look.", {
+const InsightKind: object = enumOf<learning.InsightKind>("InsightKind", "What deserves a look.", {
   FAILING: "A memory that is reported to fail more than it works.",
   CONTESTED: "Two memories with an open conflict.",
   DISAGREEMENT: "Two fleets' memories that make the same claim with different values.",
@@ -18,7 +18,7 @@ const InsightKind: object = enumOf<core.InsightKind>("InsightKind", "What deserv
 @ArgsType()
 class InsightsArgs {
   @Optional(() => InsightKind, "By default, every kind that the caller may see.")
-  kind?: core.InsightKind | null;
+  kind?: learning.InsightKind | null;
 
   @Optional(() => Int, "The most of each kind: 20 by default, at most 100.")
   limit?: number | null;
@@ -30,7 +30,7 @@ class InsightsArgs {
 })
 class Insight {
   @Required(() => InsightKind, "What it is.")
-  kind!: core.InsightKind;
+  kind!: learning.InsightKind;
 
   @Required(() => String, "The finding, in words.")
   summary!: string;
@@ -53,7 +53,7 @@ export class InsightResolver {
   insights(
     @Ctx() { hub, caller }: Context,
     @Args(() => InsightsArgs) args: InsightsArgs,
-  ): Promise<core.Insight[]> {
-    return core.listInsights(hub, caller, args);
+  ): Promise<learning.Insight[]> {
+    return learning.listInsights(hub, caller, args);
   }
 }

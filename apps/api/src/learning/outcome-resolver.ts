@@ -1,4 +1,6 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as learning from "@memhub/core/learning";
+import type * as memories from "@memhub/core/memories";
 import {
   Arg,
   Ctx,
@@ -16,7 +18,7 @@ import { enumOf } from "../graphql/enums.js";
 import { Optional, Required } from "../graphql/fields.js";
 import { Memory } from "../memories/types.js";
 
-const OutcomeResult: object = enumOf<core.OutcomeResult>(
+const OutcomeResult: object = enumOf<learning.OutcomeResult>(
   "OutcomeResult",
   "How using a memory turned out.",
   {
@@ -38,7 +40,7 @@ class ReportOutcomeInput {
   memoryIds?: string[] | null;
 
   @Required(() => OutcomeResult, "How it turned out.")
-  result!: core.OutcomeResult;
+  result!: learning.OutcomeResult;
 
   @Optional(() => String, "What happened, above all why it failed.")
   note?: string | null;
@@ -77,7 +79,7 @@ class TrackRecord {
 @ObjectType({ description: "One report about a memory.", simpleResolvers: true })
 class Report {
   @Required(() => OutcomeResult, "How it turned out.")
-  result!: core.OutcomeResult;
+  result!: learning.OutcomeResult;
 
   @Required(() => Int, "The revision that was used.")
   revision!: number;
@@ -89,8 +91,8 @@ class Report {
 @Resolver(() => TrackRecord)
 export class TrackRecordResolver {
   @FieldResolver(() => String, { description: "In words, such as `worked 9 of 10 times`." })
-  summary(@Root() record: core.TrackRecord): string {
-    return core.recordInWords(record);
+  summary(@Root() record: memories.TrackRecord): string {
+    return learning.recordInWords(record);
   }
 }
 
@@ -103,22 +105,25 @@ export class OutcomeResolver {
   reportOutcome(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => ReportOutcomeInput) input: ReportOutcomeInput,
-  ): Promise<core.Reported> {
-    return core.reportOutcome(hub, caller, input);
+  ): Promise<learning.Reported> {
+    return learning.reportOutcome(hub, caller, input);
   }
 
   @FieldResolver(() => TrackRecord, {
     nullable: true,
     description: "Null until an outcome is reported.",
   })
-  record(@Root() memory: core.Memory): core.TrackRecord | null {
+  record(@Root() memory: core.DeliveredMemory): memories.TrackRecord | null {
     return memory.record;
   }
 
   @FieldResolver(() => [Report], {
     description: "The latest 50 reports about it that the caller may read, newest first.",
   })
-  reports(@Ctx() context: Context, @Root() memory: core.Memory): Promise<core.Report[]> {
-    return context.load(core.findReports, memory.id);
+  reports(
+    @Ctx() context: Context,
+    @Root() memory: core.DeliveredMemory,
+  ): Promise<learning.Report[]> {
+    return context.load(learning.findReports, memory.id);
   }
 }

@@ -1,4 +1,4 @@
-import * as core from "@memhub/core";
+import * as learning from "@memhub/core/learning";
 import {
   Arg,
   Ctx,
@@ -64,8 +64,8 @@ export class ProfileResolver {
   recallProfile(
     @Ctx() { hub, caller }: Context,
     @Arg("agentId", () => ID, { nullable: true, description: "The agent." }) agentId: string | null,
-  ): Promise<core.RecallProfiles> {
-    return core.recallProfiles(hub, caller, agentId);
+  ): Promise<learning.RecallProfiles> {
+    return learning.recallProfiles(hub, caller, agentId);
   }
 
   @Mutation(() => RecallProfile, {
@@ -74,7 +74,7 @@ export class ProfileResolver {
   setRecallProfile(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => SetRecallProfileInput) input: SetRecallProfileInput,
-  ): Promise<core.RecallProfiles> {
-    return core.setRecallProfile(hub, caller, input);
+  ): Promise<learning.RecallProfiles> {
+    return learning.setRecallProfile(hub, caller, input);
   }
 }

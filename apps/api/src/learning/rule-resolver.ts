@@ -1,4 +1,6 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as identity from "@memhub/core/identity";
+import * as learning from "@memhub/core/learning";
 import {
   Arg,
   Ctx,
@@ -84,8 +86,8 @@ export class RuleResolver {
     @Ctx() { hub, caller }: Context,
     @Arg("project", () => String, { nullable: true, description: "The project at hand." })
     project: string | null,
-  ): Promise<core.Memory[]> {
-    return core.listRules(hub, caller, { project });
+  ): Promise<core.DeliveredMemory[]> {
+    return learning.listRules(hub, caller, { project });
   }
 
   @Mutation(() => SetRulePayload, {
@@ -95,13 +97,13 @@ export class RuleResolver {
   setRule(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => SetRuleInput) input: SetRuleInput,
-  ): Promise<core.RuleSet> {
-    return core.setRule(hub, caller, input);
+  ): Promise<learning.RuleSet> {
+    return learning.setRule(hub, caller, input);
   }
 
   @FieldResolver(() => Int, { nullable: true, description: "A rule's priority, from 0 to 100." })
-  priority(@Root() memory: core.Memory): number | null {
-    return core.priorityOf(memory);
+  priority(@Root() memory: core.DeliveredMemory): number | null {
+    return learning.priorityOf(memory);
   }
 
   @FieldResolver(() => Actor, {
@@ -110,8 +112,8 @@ export class RuleResolver {
   })
   addressee(
     @Ctx() context: Context,
-    @Root() { addresseeId }: core.Memory,
+    @Root() { addresseeId }: core.DeliveredMemory,
   ): Promise<core.Actor | null> | null {
-    return addresseeId === null ? null : context.loadOne(core.findActors, addresseeId);
+    return addresseeId === null ? null : context.loadOne(identity.findActors, addresseeId);
   }
 }

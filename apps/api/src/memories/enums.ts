@@ -1,4 +1,5 @@
 import type * as core from "@memhub/core";
+import type * as memories from "@memhub/core/memories";
 import { enumOf } from "../graphql/enums.js";
 
 export const Scope: object = enumOf<core.Scope>("Scope", "Who a memory is for.", {
@@ -37,7 +38,7 @@ export const MemoryStatus: object = enumOf<core.MemoryStatus>(
   },
 );
 
-export const MemoryFacet: object = enumOf<core.MemoryFacet>(
+export const MemoryFacet: object = enumOf<memories.MemoryFacet>(
   "MemoryFacet",
   "What to count memories by.",
   {
@@ -51,7 +52,7 @@ export const MemoryFacet: object = enumOf<core.MemoryFacet>(
   },
 );
 
-export const WriteMode: object = enumOf<core.WriteMode>(
+export const WriteMode: object = enumOf<memories.WriteMode>(
   "WriteMode",
   "When the language model, if any, sees a write.",
   {

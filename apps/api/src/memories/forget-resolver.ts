@@ -1,4 +1,5 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as memories from "@memhub/core/memories";
 import {
   Arg,
   Args,
@@ -91,7 +92,7 @@ export class ForgetResolver {
     @Ctx() { hub, caller }: Context,
     @Args(() => OneMemoryArgs) args: OneMemoryArgs,
   ): Promise<ForgetMemoryPayload> {
-    return { memoryId: await core.forgetMemory(hub, caller, args) };
+    return { memoryId: await memories.forgetMemory(hub, caller, args) };
   }
 
   @Mutation(() => Memory, {
@@ -100,8 +101,8 @@ export class ForgetResolver {
   archiveMemory(
     @Ctx() { hub, caller }: Context,
     @Args(() => OneMemoryArgs) args: OneMemoryArgs,
-  ): Promise<core.Memory> {
-    return core.archiveMemory(hub, caller, args);
+  ): Promise<core.DeliveredMemory> {
+    return memories.archiveMemory(hub, caller, args);
   }
 
   @Mutation(() => Memory, {
@@ -110,16 +111,16 @@ export class ForgetResolver {
   restoreMemory(
     @Ctx() { hub, caller }: Context,
     @Args(() => OneMemoryArgs) args: OneMemoryArgs,
-  ): Promise<core.Memory> {
-    return core.restoreMemory(hub, caller, args);
+  ): Promise<core.DeliveredMemory> {
+    return memories.restoreMemory(hub, caller, args);
   }
 
   @Query(() => ForgetPreview, { description: "Shows what `forgetMemories` would forget." })
   forgetPreview(
     @Ctx() { hub, caller }: Context,
     @Args(() => ForgetPreviewArgs) args: ForgetPreviewArgs,
-  ): Promise<core.ForgetPreview> {
-    return core.previewForget(hub, caller, args);
+  ): Promise<memories.ForgetPreview> {
+    return memories.previewForget(hub, caller, args);
   }
 
   @Mutation(() => ForgetMemoriesPayload, {
@@ -129,14 +130,14 @@ export class ForgetResolver {
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => ForgetMemoriesInput) input: ForgetMemoriesInput,
   ): Promise<ForgetMemoriesPayload> {
-    return core.forgetMemories(hub, caller, input);
+    return memories.forgetMemories(hub, caller, input);
   }
 
   @Mutation(() => RestoreMemoriesPayload, { description: "Undoes a bulk forget. For admins." })
   restoreMemories(
     @Ctx() { hub, caller }: Context,
     @Arg("batchId", () => ID, { description: "As `forgetMemories` returned it." }) batchId: string,
-  ): Promise<core.RestoredBatch> {
-    return core.restoreBatch(hub, caller, batchId);
+  ): Promise<memories.RestoredBatch> {
+    return memories.restoreBatch(hub, caller, batchId);
   }
 }

@@ -1,4 +1,5 @@
 import * as core from "@memhub/core";
+import * as memories from "@memhub/core/memories";
 import {
   Arg,
   Args,
@@ -30,7 +31,7 @@ class MemoriesArgs extends PageArgs {
 @ArgsType()
 class MemoryCountsArgs {
   @Required(() => MemoryFacet, "What to group by.")
-  by!: core.MemoryFacet;
+  by!: memories.MemoryFacet;
 
   @Optional(() => MemoryFilter, "By default, every active memory.")
   filter?: MemoryFilter | null;
@@ -56,8 +57,8 @@ export class ReadResolver {
   memory(
     @Ctx() context: Context,
     @Arg("id", () => ID, { description: "The memory's id." }) id: string,
-  ): Promise<core.Memory | null> {
-    return context.loadOne(core.findMemories, id);
+  ): Promise<core.DeliveredMemory | null> {
+    return context.loadOne(memories.findMemories, id);
   }
 
   @Query(() => MemoryConnection, {
@@ -66,8 +67,8 @@ export class ReadResolver {
   memories(
     @Ctx() { hub, caller }: Context,
     @Args(() => MemoriesArgs) args: MemoriesArgs,
-  ): Promise<core.Page<core.Memory>> {
-    return core.listMemories(hub, caller, args);
+  ): Promise<core.Page<core.DeliveredMemory>> {
+    return memories.listMemories(hub, caller, args);
   }
 
   @Query(() => [MemoryCount], {
@@ -76,30 +77,33 @@ export class ReadResolver {
   memoryCounts(
     @Ctx() { hub, caller }: Context,
     @Args(() => MemoryCountsArgs) args: MemoryCountsArgs,
-  ): Promise<core.MemoryCount[]> {
-    return core.countMemories(hub, caller, args);
+  ): Promise<memories.MemoryCount[]> {
+    return memories.countMemories(hub, caller, args);
   }
 
   @FieldResolver(() => [Revision], {
     description:
       "Its latest 100 revisions, newest first, less those whose audience the caller is not in.",
   })
-  revisions(@Ctx() context: Context, @Root() memory: core.Memory): Promise<core.Revision[]> {
-    return context.load(core.findRevisions, memory.id);
+  revisions(
+    @Ctx() context: Context,
+    @Root() memory: core.DeliveredMemory,
+  ): Promise<memories.Revision[]> {
+    return context.load(memories.findRevisions, memory.id);
   }
 
   @FieldResolver(() => [StatusPeriod], { description: "Its latest 100 statuses, newest first." })
   statusHistory(
     @Ctx() context: Context,
-    @Root() memory: core.Memory,
-  ): Promise<core.StatusPeriod[]> {
-    return context.load(core.findStatusPeriods, memory.id);
+    @Root() memory: core.DeliveredMemory,
+  ): Promise<memories.StatusPeriod[]> {
+    return context.load(memories.findStatusPeriods, memory.id);
   }
 
   @FieldResolver(() => Boolean, {
     description: "Whether the caller may edit, archive and forget it.",
   })
-  viewerCanChange(@Ctx() { caller }: Context, @Root() memory: core.Memory): boolean {
+  viewerCanChange(@Ctx() { caller }: Context, @Root() memory: core.DeliveredMemory): boolean {
     return core.canChange(caller, memory);
   }
 }

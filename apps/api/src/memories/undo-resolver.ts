@@ -1,4 +1,5 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as memories from "@memhub/core/memories";
 import {
   Arg,
   Args,
@@ -80,15 +81,15 @@ export class UndoResolver {
     @Ctx() { hub, caller }: Context,
     @Arg("id", () => ID, { description: "The memory." }) id: string,
   ): Promise<string> {
-    return core.eraseMemory(hub, caller, id);
+    return memories.eraseMemory(hub, caller, id);
   }
 
   @Query(() => RevertPreview, { description: "Shows what `revertAgent` would change. For admins." })
   revertPreview(
     @Ctx() { hub, caller }: Context,
     @Args(() => RevertPreviewArgs) args: RevertPreviewArgs,
-  ): Promise<core.RevertCounts & { sample: core.Memory[] }> {
-    return core.previewRevert(hub, caller, args);
+  ): Promise<memories.RevertCounts & { sample: core.DeliveredMemory[] }> {
+    return memories.previewRevert(hub, caller, args);
   }
 
   @Mutation(() => RevertAgentPayload, {
@@ -99,6 +100,6 @@ export class UndoResolver {
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => RevertAgentInput) input: RevertAgentInput,
   ): Promise<RevertAgentPayload> {
-    return core.revertAgent(hub, caller, input);
+    return memories.revertAgent(hub, caller, input);
   }
 }

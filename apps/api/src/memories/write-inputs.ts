@@ -1,4 +1,5 @@
 import type * as core from "@memhub/core";
+import type * as memories from "@memhub/core/memories";
 import { Float, ID, InputType, Int } from "type-graphql";
 import { Optional, Required } from "../graphql/fields.js";
 import { DateTime, Json } from "../graphql/scalars.js";
@@ -56,7 +57,7 @@ export class RememberInput {
   supersedes?: string[] | null;
 
   @Optional(() => WriteMode, "`FAST` by default.")
-  mode?: core.WriteMode | null;
+  mode?: memories.WriteMode | null;
 
   @Optional(() => DateTime, "When it was true. By default, now.")
   occurredAt?: Date | null;

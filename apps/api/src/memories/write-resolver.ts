@@ -1,4 +1,5 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as memories from "@memhub/core/memories";
 import { Arg, Ctx, Mutation, ObjectType, Resolver } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { Optional, Required } from "../graphql/fields.js";
@@ -42,8 +43,8 @@ export class WriteResolver {
   remember(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => RememberInput) input: RememberInput,
-  ): Promise<core.Remembered> {
-    return core.remember(hub, caller, input);
+  ): Promise<memories.Remembered> {
+    return memories.remember(hub, caller, input);
   }
 
   @Mutation(() => [RememberResult], {
@@ -54,15 +55,15 @@ export class WriteResolver {
     @Ctx() { hub, caller }: Context,
     @Arg("inputs", () => [RememberInput], { description: "The memories to store." })
     inputs: RememberInput[],
-  ): Promise<core.RememberResult[]> {
-    return core.rememberMany(hub, caller, inputs);
+  ): Promise<memories.RememberResult[]> {
+    return memories.rememberMany(hub, caller, inputs);
   }
 
   @Mutation(() => Memory, { description: "Edits a memory, keeping the revision before." })
   updateMemory(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => UpdateMemoryInput) input: UpdateMemoryInput,
-  ): Promise<core.Memory> {
-    return core.updateMemory(hub, caller, input);
+  ): Promise<core.DeliveredMemory> {
+    return memories.updateMemory(hub, caller, input);
   }
 }

@@ -1,11 +1,11 @@
-import * as core from "@memhub/core";
+import * as overview from "@memhub/core/overview";
 import { Args, ArgsType, Ctx, Int, ObjectType, Query, Resolver } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { enumOf } from "../graphql/enums.js";
 import { Optional, Required } from "../graphql/fields.js";
 import { DateTime } from "../graphql/scalars.js";
 
-const TimeUnit: object = enumOf<core.TimeUnit>("TimeUnit", "A period to count by, in UTC.", {
+const TimeUnit: object = enumOf<overview.TimeUnit>("TimeUnit", "A period to count by, in UTC.", {
   HOUR: "An hour.",
   DAY: "A day.",
 });
@@ -13,7 +13,7 @@ const TimeUnit: object = enumOf<core.TimeUnit>("TimeUnit", "A period to count by
 @ArgsType()
 class ActivityArgs {
   @Optional(() => TimeUnit, "`DAY` by default.")
-  unit?: core.TimeUnit | null;
+  unit?: overview.TimeUnit | null;
 
   @Optional(() => Int, "How many periods, the present one included: 14 by default, at most 366.")
   count?: number | null;
@@ -51,14 +51,14 @@ export class OverviewResolver {
   activity(
     @Ctx() { hub, caller }: Context,
     @Args(() => ActivityArgs) args: ActivityArgs,
-  ): Promise<core.Activity[]> {
-    return core.recentActivity(hub, caller, args);
+  ): Promise<overview.Activity[]> {
+    return overview.recentActivity(hub, caller, args);
   }
 
   @Query(() => [JobCount], {
     description: "The queues in which the tenant has unfinished work. For people.",
   })
-  jobs(@Ctx() { hub, caller }: Context): Promise<core.JobCount[]> {
-    return core.countJobs(hub, caller);
+  jobs(@Ctx() { hub, caller }: Context): Promise<overview.JobCount[]> {
+    return overview.countJobs(hub, caller);
   }
 }

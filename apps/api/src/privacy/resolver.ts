@@ -1,4 +1,5 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as privacy from "@memhub/core/privacy";
 import {
   Arg,
   Args,
@@ -29,7 +30,7 @@ class PrivacyRule {
   scope!: core.Scope;
 
   @Required(() => PiiAction, "What happens.")
-  action!: core.PiiAction;
+  action!: privacy.PiiAction;
 }
 
 @InputType({ description: "A rule for some kinds and scopes." })
@@ -41,7 +42,7 @@ class PrivacyRuleInput {
   scope?: core.Scope | null;
 
   @Required(() => PiiAction, "What happens.")
-  action!: core.PiiAction;
+  action!: privacy.PiiAction;
 }
 
 @InputType({ description: "Changes to the policy. What they don't cover stays as it is." })
@@ -58,8 +59,8 @@ export class PrivacyResolver {
   @Query(() => [PrivacyRule], {
     description: "The tenant's policy: one rule for every kind and scope. For people.",
   })
-  privacyPolicy(@Ctx() { hub, caller }: Context): Promise<core.PrivacyRule[]> {
-    return core.privacyPolicy(hub, caller);
+  privacyPolicy(@Ctx() { hub, caller }: Context): Promise<privacy.PrivacyRule[]> {
+    return privacy.privacyPolicy(hub, caller);
   }
 
   @Mutation(() => [PrivacyRule], {
@@ -68,8 +69,8 @@ export class PrivacyResolver {
   setPrivacyPolicy(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => SetPrivacyPolicyInput) input: SetPrivacyPolicyInput,
-  ): Promise<core.PrivacyRule[]> {
-    return core.setPrivacyPolicy(hub, caller, input);
+  ): Promise<privacy.PrivacyRule[]> {
+    return privacy.setPrivacyPolicy(hub, caller, input);
   }
 
   @Query(() => Memory, {
@@ -78,8 +79,8 @@ export class PrivacyResolver {
   revealMemory(
     @Ctx() { hub, caller }: Context,
     @Args(() => OneMemoryArgs) args: OneMemoryArgs,
-  ): Promise<core.Memory> {
-    return core.revealMemory(hub, caller, args);
+  ): Promise<core.DeliveredMemory> {
+    return privacy.revealMemory(hub, caller, args);
   }
 
   @Mutation(() => Int, {
@@ -87,6 +88,6 @@ export class PrivacyResolver {
       "Starts applying today's policy to what is stored, and returns how many memories that is. The audit event `rescan.finished` marks the end. For admins.",
   })
   rescanMemories(@Ctx() { hub, caller }: Context): Promise<number> {
-    return core.rescanMemories(hub, caller);
+    return privacy.rescanMemories(hub, caller);
   }
 }

@@ -1,4 +1,5 @@
 import type * as core from "@memhub/core";
+import type * as privacy from "@memhub/core/privacy";
 import { Int, ObjectType } from "type-graphql";
 import { enumOf } from "../graphql/enums.js";
 import { Required } from "../graphql/fields.js";
@@ -14,7 +15,7 @@ export const PiiKind: object = enumOf<core.PiiKind>("PiiKind", "A kind of person
   ADDRESS: "A street address.",
 });
 
-export const PiiAction: object = enumOf<core.PiiAction>(
+export const PiiAction: object = enumOf<privacy.PiiAction>(
   "PiiAction",
   "What a write with personal data meets.",
   {

@@ -1,4 +1,4 @@
-import * as core from "@memhub/core";
+import * as recall from "@memhub/core/recall";
 import { Arg, Ctx, Float, ID, InputType, Int, ObjectType, Query, Resolver } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { Optional, Required } from "../graphql/fields.js";
@@ -163,12 +163,12 @@ export class RecallResolver {
   recall(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => RecallInput) input: RecallInput,
-  ): Promise<core.Recall> {
-    return core.recall(hub, caller, input);
+  ): Promise<recall.Recall> {
+    return recall.recall(hub, caller, input);
   }
 
   @Query(() => Embedding, { description: "Whether memories can be found by meaning." })
-  embedding(@Ctx() { hub, caller }: Context): Promise<core.EmbeddingState> {
-    return core.embeddingState(hub, caller);
+  embedding(@Ctx() { hub, caller }: Context): Promise<recall.EmbeddingState> {
+    return recall.embeddingState(hub, caller);
   }
 }

@@ -1,4 +1,5 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as retention from "@memhub/core/retention";
 import { Arg, Ctx, InputType, Int, Mutation, ObjectType, Query, Resolver } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { Optional, Required } from "../graphql/fields.js";
@@ -70,8 +71,8 @@ class RetentionPreview {
 @Resolver()
 export class RetentionResolver {
   @Query(() => RetentionPolicy, { description: "How long the tenant keeps things. For people." })
-  retentionPolicy(@Ctx() { hub, caller }: Context): Promise<core.RetentionPolicy> {
-    return core.retentionPolicy(hub, caller);
+  retentionPolicy(@Ctx() { hub, caller }: Context): Promise<retention.RetentionPolicy> {
+    return retention.retentionPolicy(hub, caller);
   }
 
   @Query(() => RetentionPreview, {
@@ -80,8 +81,8 @@ export class RetentionResolver {
   retentionPreview(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => RetentionPolicyInput) input: RetentionPolicyInput,
-  ): Promise<core.RetentionPreview> {
-    return core.previewRetention(hub, caller, input);
+  ): Promise<retention.RetentionPreview> {
+    return retention.previewRetention(hub, caller, input);
   }
 
   @Mutation(() => RetentionPolicy, {
@@ -90,7 +91,7 @@ export class RetentionResolver {
   setRetentionPolicy(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => RetentionPolicyInput) input: RetentionPolicyInput,
-  ): Promise<core.RetentionPolicy> {
-    return core.setRetentionPolicy(hub, caller, input);
+  ): Promise<retention.RetentionPolicy> {
+    return retention.setRetentionPolicy(hub, caller, input);
   }
 }

@@ -1,4 +1,7 @@
 import * as core from "@memhub/core";
+import * as identity from "@memhub/core/identity";
+import * as memories from "@memhub/core/memories";
+import * as reviews from "@memhub/core/reviews";
 import {
   Arg,
   Args,
@@ -102,7 +105,7 @@ export class ReviewResolver {
     @Ctx() context: Context,
     @Arg("id", () => ID, { description: "The review's id." }) id: string,
   ): Promise<core.Review | null> {
-    return context.loadOne(core.findReviews, id);
+    return context.loadOne(reviews.findReviews, id);
   }
 
   @Query(() => ReviewConnection, {
@@ -112,7 +115,7 @@ export class ReviewResolver {
     @Ctx() { hub, caller }: Context,
     @Args(() => ReviewsArgs) args: ReviewsArgs,
   ): Promise<core.Page<core.Review>> {
-    return core.listReviews(hub, caller, args);
+    return reviews.listReviews(hub, caller, args);
   }
 
   @Mutation(() => PromoteMemoryPayload, {
@@ -122,8 +125,8 @@ export class ReviewResolver {
   promoteMemory(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => PromoteMemoryInput) input: PromoteMemoryInput,
-  ): Promise<core.Promoted> {
-    return core.promoteMemory(hub, caller, input);
+  ): Promise<reviews.Promoted> {
+    return reviews.promoteMemory(hub, caller, input);
   }
 
   @Mutation(() => Review, {
@@ -140,8 +143,11 @@ export class ReviewResolver {
     nullable: true,
     description: "The memory under review, as it is now. In a conflict, the one that would stay.",
   })
-  async memory(@Ctx() context: Context, @Root() review: core.Review): Promise<core.Memory | null> {
-    return review.memoryId ? context.loadOne(core.findMemories, review.memoryId) : null;
+  async memory(
+    @Ctx() context: Context,
+    @Root() review: core.Review,
+  ): Promise<core.DeliveredMemory | null> {
+    return review.memoryId ? context.loadOne(memories.findMemories, review.memoryId) : null;
   }
 
   @FieldResolver(() => Memory, {
@@ -151,8 +157,8 @@ export class ReviewResolver {
   async rival(
     @Ctx() context: Context,
     @Root() { rivalId }: core.Review,
-  ): Promise<core.Memory | null> {
-    return rivalId ? context.loadOne(core.findMemories, rivalId) : null;
+  ): Promise<core.DeliveredMemory | null> {
+    return rivalId ? context.loadOne(memories.findMemories, rivalId) : null;
   }
 
   @FieldResolver(() => Fleet, {
@@ -163,7 +169,7 @@ export class ReviewResolver {
     @Ctx() context: Context,
     @Root() { fleetId }: core.Review,
   ): Promise<core.Fleet | null> {
-    return fleetId ? context.loadOne(core.findFleets, fleetId) : null;
+    return fleetId ? context.loadOne(identity.findFleets, fleetId) : null;
   }
 
   @FieldResolver(() => Actor, { description: "Whose request or write opened it." })
@@ -171,7 +177,7 @@ export class ReviewResolver {
     @Ctx() context: Context,
     @Root() review: core.Review,
   ): Promise<core.Actor | null> {
-    return context.loadOne(core.findActors, review.requesterId);
+    return context.loadOne(identity.findActors, review.requesterId);
   }
 
   @FieldResolver(() => Actor, { nullable: true, description: "Who decided it." })
@@ -179,7 +185,7 @@ export class ReviewResolver {
     @Ctx() context: Context,
     @Root() { deciderId }: core.Review,
   ): Promise<core.Actor | null> {
-    return deciderId ? context.loadOne(core.findActors, deciderId) : null;
+    return deciderId ? context.loadOne(identity.findActors, deciderId) : null;
   }
 
   @FieldResolver(() => ActorConnection, {
@@ -191,6 +197,6 @@ export class ReviewResolver {
     @Root() review: core.Review,
     @Args(() => PageArgs) page: PageArgs,
   ): Promise<core.Page<core.Actor>> {
-    return core.listNewReaders(hub, caller, review.id, page);
+    return reviews.listNewReaders(hub, caller, review.id, page);
   }
 }

@@ -1,4 +1,5 @@
 import type * as core from "@memhub/core";
+import type * as supersession from "@memhub/core/supersession";
 import { ID, Int, ObjectType } from "type-graphql";
 import { enumOf } from "../graphql/enums.js";
 import { Optional, Required } from "../graphql/fields.js";
@@ -57,7 +58,7 @@ export class Review {
   minTrust!: core.TrustTier | null;
 
   @Optional(() => SupersessionBasis, "In a conflict, how the hub knows of it.")
-  basis!: core.SupersessionBasis | null;
+  basis!: supersession.SupersessionBasis | null;
 
   @Optional(() => String, "Why it was opened.")
   reason!: string | null;

@@ -1,4 +1,5 @@
 import type * as core from "@memhub/core";
+import type * as skills from "@memhub/core/skills";
 import { ArgsType, ID, Int } from "type-graphql";
 import { Optional, Required } from "../graphql/fields.js";
 import { PageArgs } from "../graphql/paging.js";
@@ -26,7 +27,7 @@ export class SkillsArgs extends PageArgs {
     () => [SkillStatus],
     "Only these. By default `ACTIVE` for an agent, and all for a person.",
   )
-  statuses?: core.SkillStatus[] | null;
+  statuses?: skills.SkillStatus[] | null;
 
   @Optional(() => Scope, "Only this scope.")
   scope?: core.Scope | null;
@@ -59,7 +60,7 @@ export class SkillReceiptsArgs extends PageArgs {
 @ArgsType()
 export class WorkflowsArgs extends PageArgs {
   @Optional(() => [WorkflowStatus], "Only these, such as `RECOMMENDED`.")
-  statuses?: core.WorkflowStatus[] | null;
+  statuses?: skills.WorkflowStatus[] | null;
 
   @Optional(() => String, "Leave out the workflows of other projects.")
   project?: string | null;

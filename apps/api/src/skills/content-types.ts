@@ -1,4 +1,4 @@
-import type * as core from "@memhub/core";
+import type * as skills from "@memhub/core/skills";
 import { Int, ObjectType } from "type-graphql";
 import { Optional, Required } from "../graphql/fields.js";
 import { ChangeKind } from "./enums.js";
@@ -27,7 +27,7 @@ export class SkillChange {
   path!: string;
 
   @Required(() => ChangeKind, "What happened to it.")
-  kind!: core.SkillChange["kind"];
+  kind!: skills.SkillChange["kind"];
 
   @Optional(() => String, "A unified diff. Null for a binary file, or if over 2,000 lines differ.")
   patch!: string | null;

@@ -1,7 +1,7 @@
-import type * as core from "@memhub/core";
+import type * as skills from "@memhub/core/skills";
 import { enumOf } from "../graphql/enums.js";
 
-export const SkillStatus: object = enumOf<core.SkillStatus>(
+export const SkillStatus: object = enumOf<skills.SkillStatus>(
   "SkillStatus",
   "Where a version of a skill stands.",
   {
@@ -14,7 +14,7 @@ export const SkillStatus: object = enumOf<core.SkillStatus>(
   },
 );
 
-export const WorkflowStatus: object = enumOf<core.WorkflowStatus>(
+export const WorkflowStatus: object = enumOf<skills.WorkflowStatus>(
   "WorkflowStatus",
   "How far a workflow is on its way to a skill.",
   {
@@ -27,7 +27,7 @@ export const WorkflowStatus: object = enumOf<core.WorkflowStatus>(
   },
 );
 
-export const FindingKind: object = enumOf<core.SkillFinding["kind"]>(
+export const FindingKind: object = enumOf<skills.SkillFinding["kind"]>(
   "SkillFindingKind",
   "What a scan found.",
   {
@@ -41,7 +41,7 @@ export const FindingKind: object = enumOf<core.SkillFinding["kind"]>(
   },
 );
 
-export const Severity: object = enumOf<core.SkillFinding["severity"]>(
+export const Severity: object = enumOf<skills.SkillFinding["severity"]>(
   "SkillFindingSeverity",
   "How much a finding matters.",
   {
@@ -51,7 +51,7 @@ export const Severity: object = enumOf<core.SkillFinding["severity"]>(
   },
 );
 
-export const ChangeKind: object = enumOf<core.SkillChange["kind"]>(
+export const ChangeKind: object = enumOf<skills.SkillChange["kind"]>(
   "SkillChangeKind",
   "What happened to a file.",
   {
@@ -61,7 +61,7 @@ export const ChangeKind: object = enumOf<core.SkillChange["kind"]>(
   },
 );
 
-export const SkillPart: object = enumOf<core.SkillReceipt["shown"]>(
+export const SkillPart: object = enumOf<skills.SkillReceipt["shown"]>(
   "SkillPart",
   "What was shown of a skill.",
   {

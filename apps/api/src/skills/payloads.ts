@@ -1,4 +1,4 @@
-import type * as core from "@memhub/core";
+import type * as skills from "@memhub/core/skills";
 import { Float, ID, Int, ObjectType } from "type-graphql";
 import { Optional, Required } from "../graphql/fields.js";
 import { DateTime } from "../graphql/scalars.js";
@@ -64,7 +64,7 @@ export class SkillReceipt {
   version!: number;
 
   @Required(() => SkillPart, "What was shown of it.")
-  shown!: core.SkillReceipt["shown"];
+  shown!: skills.SkillReceipt["shown"];
 
   @Required(() => DateTime, "When.")
   at!: Date;

@@ -1,4 +1,6 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as identity from "@memhub/core/identity";
+import * as skills from "@memhub/core/skills";
 import { Arg, Args, Ctx, FieldResolver, ID, Query, Resolver, Root } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { connectionOf } from "../graphql/paging.js";
@@ -19,8 +21,8 @@ export class SkillResolver {
   skill(
     @Ctx() { hub, caller }: Context,
     @Args(() => SkillArgs) args: SkillArgs,
-  ): Promise<core.Skill | null> {
-    return core.findSkill(hub, caller, args);
+  ): Promise<skills.Skill | null> {
+    return skills.findSkill(hub, caller, args);
   }
 
   @Query(() => SkillConnection, {
@@ -29,8 +31,8 @@ export class SkillResolver {
   skills(
     @Ctx() { hub, caller }: Context,
     @Args(() => SkillsArgs) args: SkillsArgs,
-  ): Promise<core.Page<core.Skill>> {
-    return core.listSkills(hub, caller, args);
+  ): Promise<core.Page<skills.Skill>> {
+    return skills.listSkills(hub, caller, args);
   }
 
   @Query(() => [SkillHit], {
@@ -39,16 +41,16 @@ export class SkillResolver {
   searchSkills(
     @Ctx() { hub, caller }: Context,
     @Args(() => SearchSkillsArgs) args: SearchSkillsArgs,
-  ): Promise<core.SkillHit[]> {
-    return core.searchSkills(hub, caller, args);
+  ): Promise<skills.SkillHit[]> {
+    return skills.searchSkills(hub, caller, args);
   }
 
   @Query(() => SkillVersion, { nullable: true, description: "One version of a skill." })
   skillVersion(
     @Ctx() context: Context,
     @Arg("id", () => ID, { description: "The version's id." }) id: string,
-  ): Promise<core.SkillVersion | null> {
-    return context.loadOne(core.findSkillVersions, id);
+  ): Promise<skills.SkillVersion | null> {
+    return context.loadOne(skills.findSkillVersions, id);
   }
 
   @FieldResolver(() => [SkillVersion], {
@@ -56,27 +58,27 @@ export class SkillResolver {
   })
   async versions(
     @Ctx() context: Context,
-    @Root() { id }: core.Skill,
-  ): Promise<core.SkillVersion[]> {
-    return (await context.load(core.findSkillHistories, id)).map(({ version }) => version);
+    @Root() { id }: skills.Skill,
+  ): Promise<skills.SkillVersion[]> {
+    return (await context.load(skills.findSkillHistories, id)).map(({ version }) => version);
   }
 
   @FieldResolver(() => Fleet, { nullable: true, description: "The fleet that it comes from." })
   async fleet(
     @Ctx() context: Context,
-    @Root() { fleetId }: core.Skill,
+    @Root() { fleetId }: skills.Skill,
   ): Promise<core.Fleet | null> {
-    return fleetId ? context.loadOne(core.findFleets, fleetId) : null;
+    return fleetId ? context.loadOne(identity.findFleets, fleetId) : null;
   }
 
   @FieldResolver(() => Boolean, { description: "Whether the caller may deprecate it." })
-  viewerCanDeprecate(@Ctx() { caller }: Context, @Root() skill: core.Skill): boolean {
-    return core.canDeprecateSkill(caller, skill);
+  viewerCanDeprecate(@Ctx() { caller }: Context, @Root() skill: skills.Skill): boolean {
+    return skills.canDeprecateSkill(caller, skill);
   }
 
   @FieldResolver(() => Boolean, { description: "Whether the caller may roll it back." })
-  viewerCanRollBack(@Ctx() { caller }: Context, @Root() skill: core.Skill): boolean {
-    return core.canRollBackSkill(caller, skill);
+  viewerCanRollBack(@Ctx() { caller }: Context, @Root() skill: skills.Skill): boolean {
+    return skills.canRollBackSkill(caller, skill);
   }
 }
 
@@ -88,15 +90,15 @@ export class SkillReceiptResolver {
   skillReceipts(
     @Ctx() { hub, caller }: Context,
     @Args(() => SkillReceiptsArgs) args: SkillReceiptsArgs,
-  ): Promise<core.Page<core.SkillReceipt>> {
-    return core.listSkillReceipts(hub, caller, args);
+  ): Promise<core.Page<skills.SkillReceipt>> {
+    return skills.listSkillReceipts(hub, caller, args);
   }
 
   @FieldResolver(() => Actor, { description: "Who was shown it." })
   async actor(
     @Ctx() context: Context,
-    @Root() { actorId }: core.SkillReceipt,
+    @Root() { actorId }: skills.SkillReceipt,
   ): Promise<core.Actor | null> {
-    return context.loadOne(core.findActors, actorId);
+    return context.loadOne(identity.findActors, actorId);
   }
 }

@@ -1,4 +1,5 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as skills from "@memhub/core/skills";
 import { Ctx, FieldResolver, Resolver, Root } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { Review } from "../reviews/types.js";
@@ -13,16 +14,16 @@ export class SkillReviewResolver {
   async skillVersion(
     @Ctx() context: Context,
     @Root() { skillVersionId }: core.Review,
-  ): Promise<core.SkillVersion | null> {
-    return skillVersionId ? context.loadOne(core.findSkillVersions, skillVersionId) : null;
+  ): Promise<skills.SkillVersion | null> {
+    return skillVersionId ? context.loadOne(skills.findSkillVersions, skillVersionId) : null;
   }
 
   @FieldResolver(() => Skill, {
     nullable: true,
     description: "In the review of a skill, that skill as it is now.",
   })
-  async skill(@Ctx() context: Context, @Root() review: core.Review): Promise<core.Skill | null> {
+  async skill(@Ctx() context: Context, @Root() review: core.Review): Promise<skills.Skill | null> {
     const version = await this.skillVersion(context, review);
-    return version && context.loadOne(core.findSkills, version.skillId);
+    return version && context.loadOne(skills.findSkills, version.skillId);
   }
 }

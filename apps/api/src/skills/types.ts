@@ -1,4 +1,5 @@
 import type * as core from "@memhub/core";
+import type * as skills from "@memhub/core/skills";
 import { ID, Int, ObjectType } from "type-graphql";
 import { Optional, Required } from "../graphql/fields.js";
 import { DateTime } from "../graphql/scalars.js";
@@ -9,10 +10,10 @@ import { FindingKind, Severity, SkillStatus } from "./enums.js";
 @ObjectType({ description: "Something that the scan of a skill found.", simpleResolvers: true })
 export class SkillFinding {
   @Required(() => FindingKind, "What it is about.")
-  kind!: core.SkillFinding["kind"];
+  kind!: skills.SkillFinding["kind"];
 
   @Required(() => Severity, "How much it matters.")
-  severity!: core.SkillFinding["severity"];
+  severity!: skills.SkillFinding["severity"];
 
   @Required(() => String, "What was found.")
   message!: string;
@@ -36,7 +37,7 @@ export class SkillVersion {
   number!: number;
 
   @Required(() => SkillStatus, "Where it stands.")
-  status!: core.SkillStatus;
+  status!: skills.SkillStatus;
 
   @Required(() => String, "The name, which is also the folder's.")
   name!: string;
@@ -98,7 +99,7 @@ export class Skill {
     () => SkillStatus,
     "`ACTIVE` while a version is live, also if a newer one is under review.",
   )
-  status!: core.SkillStatus;
+  status!: skills.SkillStatus;
 
   @Required(() => Scope, "Who it is for.")
   scope!: core.Scope;

@@ -1,4 +1,7 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as identity from "@memhub/core/identity";
+import * as memories from "@memhub/core/memories";
+import * as skills from "@memhub/core/skills";
 import { Arg, Args, Ctx, FieldResolver, ID, Query, Resolver, Root } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { PageArgs } from "../graphql/paging.js";
@@ -20,17 +23,17 @@ export class SkillVersionResolver {
   @FieldResolver(() => String, { complexity: TEXT, description: "SKILL.md, with its frontmatter." })
   async skillMd(
     @Ctx() context: Context,
-    @Root() { id }: core.SkillVersion,
+    @Root() { id }: skills.SkillVersion,
   ): Promise<string | undefined> {
-    return (await context.loadOne(core.findSkillInstructions, id))?.skillMd;
+    return (await context.loadOne(skills.findSkillInstructions, id))?.skillMd;
   }
 
   @FieldResolver(() => String, { complexity: TEXT, description: "The instructions, in Markdown." })
   async body(
     @Ctx() context: Context,
-    @Root() { id }: core.SkillVersion,
+    @Root() { id }: skills.SkillVersion,
   ): Promise<string | undefined> {
-    return (await context.loadOne(core.findSkillInstructions, id))?.body;
+    return (await context.loadOne(skills.findSkillInstructions, id))?.body;
   }
 
   @FieldResolver(() => Json, {
@@ -38,25 +41,25 @@ export class SkillVersionResolver {
   })
   async frontmatter(
     @Ctx() context: Context,
-    @Root() { id }: core.SkillVersion,
+    @Root() { id }: skills.SkillVersion,
   ): Promise<object | undefined> {
-    return (await context.loadOne(core.findSkillInstructions, id))?.frontmatter;
+    return (await context.loadOne(skills.findSkillInstructions, id))?.frontmatter;
   }
 
   @FieldResolver(() => [SkillFile], { description: "Its other files, by path." })
   async files(
     @Ctx() context: Context,
-    @Root() { id }: core.SkillVersion,
-  ): Promise<core.SkillFile[]> {
-    return (await context.load(core.findSkillFiles, id)).map(({ file }) => file);
+    @Root() { id }: skills.SkillVersion,
+  ): Promise<skills.SkillFile[]> {
+    return (await context.load(skills.findSkillFiles, id)).map(({ file }) => file);
   }
 
   @FieldResolver(() => SkillFile, { nullable: true, description: "One of its other files." })
   async file(
     @Ctx() context: Context,
-    @Root() version: core.SkillVersion,
+    @Root() version: skills.SkillVersion,
     @Arg("path", () => String, { description: "Its path in the folder." }) path: string,
-  ): Promise<core.SkillFile | null> {
+  ): Promise<skills.SkillFile | null> {
     return (await this.files(context, version)).find((file) => file.path === path) ?? null;
   }
 
@@ -70,8 +73,8 @@ export class SkillVersionResolver {
     @Arg("id", () => ID, { description: "The version's id." }) id: string,
     @Arg("against", () => ID, { nullable: true, description: "Another version to compare with." })
     against?: string | null,
-  ): Promise<core.SkillChange[]> {
-    return core.diffSkillVersion(hub, caller, id, against);
+  ): Promise<skills.SkillChange[]> {
+    return skills.diffSkillVersion(hub, caller, id, against);
   }
 
   @FieldResolver(() => Review, {
@@ -80,33 +83,35 @@ export class SkillVersionResolver {
   })
   async review(
     @Ctx() context: Context,
-    @Root() { id }: core.SkillVersion,
+    @Root() { id }: skills.SkillVersion,
   ): Promise<core.Review | null> {
-    return (await context.loadOne(core.findSkillReviews, id))?.review ?? null;
+    return (await context.loadOne(skills.findSkillReviews, id))?.review ?? null;
   }
 
   @FieldResolver(() => Actor, { nullable: true, description: "Who changed it, if not its author." })
   async editor(
     @Ctx() context: Context,
-    @Root() { editorId }: core.SkillVersion,
+    @Root() { editorId }: skills.SkillVersion,
   ): Promise<core.Actor | null> {
-    return editorId ? context.loadOne(core.findActors, editorId) : null;
+    return editorId ? context.loadOne(identity.findActors, editorId) : null;
   }
 
   @FieldResolver(() => Fleet, { nullable: true, description: "The fleet that it comes from." })
   async fleet(
     @Ctx() context: Context,
-    @Root() { fleetId }: core.SkillVersion,
+    @Root() { fleetId }: skills.SkillVersion,
   ): Promise<core.Fleet | null> {
-    return fleetId ? context.loadOne(core.findFleets, fleetId) : null;
+    return fleetId ? context.loadOne(identity.findFleets, fleetId) : null;
   }
 
   @FieldResolver(() => [Memory], { description: "The memories that it was drawn from." })
   async sources(
     @Ctx() context: Context,
-    @Root() { sourceIds }: core.SkillVersion,
-  ): Promise<core.Memory[]> {
-    return (await Promise.all(sourceIds.map((id) => context.load(core.findMemories, id)))).flat();
+    @Root() { sourceIds }: skills.SkillVersion,
+  ): Promise<core.DeliveredMemory[]> {
+    return (
+      await Promise.all(sourceIds.map((id) => context.load(memories.findMemories, id)))
+    ).flat();
   }
 
   @FieldResolver(() => EvidenceConnection, {
@@ -115,10 +120,15 @@ export class SkillVersionResolver {
   })
   async evidence(
     @Ctx() context: Context,
-    @Root() { workflowId, createdAt }: core.SkillVersion,
+    @Root() { workflowId, createdAt }: skills.SkillVersion,
     @Args(() => PageArgs) page: PageArgs,
-  ): Promise<core.Page<core.Evidence>> {
-    return core.listEvidence(context.hub, context.caller, { workflowId, through: createdAt }, page);
+  ): Promise<core.Page<skills.Evidence>> {
+    return skills.listEvidence(
+      context.hub,
+      context.caller,
+      { workflowId, through: createdAt },
+      page,
+    );
   }
 }
 
@@ -127,9 +137,9 @@ export class SkillFileResolver {
   @FieldResolver(() => String, { complexity: FILE, description: "Its bytes." })
   async base64(
     @Ctx() context: Context,
-    @Root() { id }: core.SkillFile,
+    @Root() { id }: skills.SkillFile,
   ): Promise<string | undefined> {
-    return (await context.loadOne(core.findSkillFileContents, id))?.content.toString("base64");
+    return (await context.loadOne(skills.findSkillFileContents, id))?.content.toString("base64");
   }
 
   @FieldResolver(() => String, {
@@ -139,9 +149,9 @@ export class SkillFileResolver {
   })
   async text(
     @Ctx() context: Context,
-    @Root() { id, isText }: core.SkillFile,
+    @Root() { id, isText }: skills.SkillFile,
   ): Promise<string | null> {
-    const file = isText ? await context.loadOne(core.findSkillFileContents, id) : null;
+    const file = isText ? await context.loadOne(skills.findSkillFileContents, id) : null;
     return file?.content.toString() ?? null;
   }
 }

@@ -1,4 +1,7 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as identity from "@memhub/core/identity";
+import * as memories from "@memhub/core/memories";
+import * as skills from "@memhub/core/skills";
 import {
   Arg,
   Args,
@@ -30,8 +33,8 @@ export class WorkflowResolver {
   workflow(
     @Ctx() context: Context,
     @Arg("id", () => ID, { description: "The workflow's id." }) id: string,
-  ): Promise<core.Workflow | null> {
-    return context.loadOne(core.findWorkflows, id);
+  ): Promise<skills.Workflow | null> {
+    return context.loadOne(skills.findWorkflows, id);
   }
 
   @Query(() => WorkflowConnection, {
@@ -40,8 +43,8 @@ export class WorkflowResolver {
   workflows(
     @Ctx() { hub, caller }: Context,
     @Args(() => WorkflowsArgs) args: WorkflowsArgs,
-  ): Promise<core.Page<core.Workflow>> {
-    return core.listWorkflows(hub, caller, args);
+  ): Promise<core.Page<skills.Workflow>> {
+    return skills.listWorkflows(hub, caller, args);
   }
 
   @Mutation(() => TrackWorkflowPayload, {
@@ -51,8 +54,8 @@ export class WorkflowResolver {
   trackWorkflow(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => TrackWorkflowInput) input: TrackWorkflowInput,
-  ): Promise<core.Tracked> {
-    return core.trackWorkflow(hub, caller, input);
+  ): Promise<skills.Tracked> {
+    return skills.trackWorkflow(hub, caller, input);
   }
 
   @Mutation(() => ProposeSkillPayload, {
@@ -61,8 +64,8 @@ export class WorkflowResolver {
   proposeWorkflow(
     @Ctx() { hub, caller }: Context,
     @Args(() => ReasonedArgs) args: ReasonedArgs,
-  ): Promise<core.SkillProposal> {
-    return core.proposeWorkflow(hub, caller, args);
+  ): Promise<skills.SkillProposal> {
+    return skills.proposeWorkflow(hub, caller, args);
   }
 
   @FieldResolver(() => EvidenceConnection, {
@@ -71,10 +74,10 @@ export class WorkflowResolver {
   })
   async evidence(
     @Ctx() context: Context,
-    @Root() { id }: core.Workflow,
+    @Root() { id }: skills.Workflow,
     @Args(() => PageArgs) page: PageArgs,
-  ): Promise<core.Page<core.Evidence>> {
-    return core.listEvidence(context.hub, context.caller, { workflowId: id }, page);
+  ): Promise<core.Page<skills.Evidence>> {
+    return skills.listEvidence(context.hub, context.caller, { workflowId: id }, page);
   }
 
   @FieldResolver(() => Skill, {
@@ -83,17 +86,17 @@ export class WorkflowResolver {
   })
   async skill(
     @Ctx() context: Context,
-    @Root() { skillId }: core.Workflow,
-  ): Promise<core.Skill | null> {
-    return skillId ? context.loadOne(core.findSkills, skillId) : null;
+    @Root() { skillId }: skills.Workflow,
+  ): Promise<skills.Skill | null> {
+    return skillId ? context.loadOne(skills.findSkills, skillId) : null;
   }
 
   @FieldResolver(() => Fleet, { nullable: true, description: "The fleet that it comes from." })
   async fleet(
     @Ctx() context: Context,
-    @Root() { fleetId }: core.Workflow,
+    @Root() { fleetId }: skills.Workflow,
   ): Promise<core.Fleet | null> {
-    return fleetId ? context.loadOne(core.findFleets, fleetId) : null;
+    return fleetId ? context.loadOne(identity.findFleets, fleetId) : null;
   }
 }
 
@@ -102,16 +105,18 @@ export class WorkflowEvidenceResolver {
   @FieldResolver(() => Actor, { description: "Who carried it out." })
   async actor(
     @Ctx() context: Context,
-    @Root() { actorId }: core.Evidence,
+    @Root() { actorId }: skills.Evidence,
   ): Promise<core.Actor | null> {
-    return context.loadOne(core.findActors, actorId);
+    return context.loadOne(identity.findActors, actorId);
   }
 
   @FieldResolver(() => [Memory], { description: "The memories that it cites." })
   async memories(
     @Ctx() context: Context,
-    @Root() { sourceIds }: core.Evidence,
-  ): Promise<core.Memory[]> {
-    return (await Promise.all(sourceIds.map((id) => context.load(core.findMemories, id)))).flat();
+    @Root() { sourceIds }: skills.Evidence,
+  ): Promise<core.DeliveredMemory[]> {
+    return (
+      await Promise.all(sourceIds.map((id) => context.load(memories.findMemories, id)))
+    ).flat();
   }
 }

@@ -1,4 +1,5 @@
 import type * as core from "@memhub/core";
+import type * as skills from "@memhub/core/skills";
 import { ID, Int, ObjectType } from "type-graphql";
 import { Optional, Required } from "../graphql/fields.js";
 import { DateTime } from "../graphql/scalars.js";
@@ -20,7 +21,7 @@ export class Workflow {
   description!: string;
 
   @Required(() => WorkflowStatus, "How far it is on its way to a skill.")
-  status!: core.WorkflowStatus;
+  status!: skills.WorkflowStatus;
 
   @Required(() => Scope, "Who it is for.")
   scope!: core.Scope;

@@ -1,4 +1,4 @@
-import * as core from "@memhub/core";
+import * as skills from "@memhub/core/skills";
 import { Arg, Args, Ctx, ID, Mutation, Query, Resolver } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { ReasonedArgs } from "./args.js";
@@ -18,8 +18,8 @@ export class SkillWriteResolver {
   validateSkill(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => ProposeSkillInput) input: ProposeSkillInput,
-  ): Promise<core.SkillValidation> {
-    return core.validateSkill(hub, caller, input);
+  ): Promise<skills.SkillValidation> {
+    return skills.validateSkill(hub, caller, input);
   }
 
   @Mutation(() => SkillVersion, {
@@ -29,16 +29,16 @@ export class SkillWriteResolver {
   draftSkill(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => ProposeSkillInput) input: ProposeSkillInput,
-  ): Promise<core.SkillVersion> {
-    return core.draftSkill(hub, caller, input);
+  ): Promise<skills.SkillVersion> {
+    return skills.draftSkill(hub, caller, input);
   }
 
   @Mutation(() => ProposeSkillPayload, { description: "Proposes a draft, given the version's id." })
   submitSkillDraft(
     @Ctx() { hub, caller }: Context,
     @Args(() => ReasonedArgs) args: ReasonedArgs,
-  ): Promise<core.SkillProposal> {
-    return core.submitSkillDraft(hub, caller, args);
+  ): Promise<skills.SkillProposal> {
+    return skills.submitSkillDraft(hub, caller, args);
   }
 
   @Mutation(() => ProposeSkillPayload, {
@@ -49,8 +49,8 @@ export class SkillWriteResolver {
   proposeSkill(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => ProposeSkillInput) input: ProposeSkillInput,
-  ): Promise<core.SkillProposal> {
-    return core.proposeSkill(hub, caller, input);
+  ): Promise<skills.SkillProposal> {
+    return skills.proposeSkill(hub, caller, input);
   }
 
   @Mutation(() => ProposeSkillPayload, {
@@ -60,8 +60,8 @@ export class SkillWriteResolver {
   reviseSkill(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => ReviseSkillInput) input: ReviseSkillInput,
-  ): Promise<core.SkillProposal> {
-    return core.reviseSkill(hub, caller, input);
+  ): Promise<skills.SkillProposal> {
+    return skills.reviseSkill(hub, caller, input);
   }
 
   @Mutation(() => Skill, {
@@ -70,8 +70,8 @@ export class SkillWriteResolver {
   deprecateSkill(
     @Ctx() { hub, caller }: Context,
     @Args(() => ReasonedArgs) args: ReasonedArgs,
-  ): Promise<core.Skill> {
-    return core.deprecateSkill(hub, caller, args);
+  ): Promise<skills.Skill> {
+    return skills.deprecateSkill(hub, caller, args);
   }
 
   @Mutation(() => Skill, {
@@ -80,8 +80,8 @@ export class SkillWriteResolver {
   quarantineSkill(
     @Ctx() { hub, caller }: Context,
     @Args(() => ReasonedArgs) args: ReasonedArgs,
-  ): Promise<core.Skill> {
-    return core.quarantineSkill(hub, caller, args);
+  ): Promise<skills.Skill> {
+    return skills.quarantineSkill(hub, caller, args);
   }
 
   @Mutation(() => Skill, {
@@ -91,8 +91,8 @@ export class SkillWriteResolver {
   rollBackSkill(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => RollBackSkillInput) input: RollBackSkillInput,
-  ): Promise<core.Skill> {
-    return core.rollBackSkill(hub, caller, input);
+  ): Promise<skills.Skill> {
+    return skills.rollBackSkill(hub, caller, input);
   }
 
   @Mutation(() => ID, {
@@ -102,6 +102,6 @@ export class SkillWriteResolver {
     @Ctx() { hub, caller }: Context,
     @Arg("id", () => ID, { description: "The skill." }) id: string,
   ): Promise<string> {
-    return core.eraseSkill(hub, caller, id);
+    return skills.eraseSkill(hub, caller, id);
   }
 }

@@ -1,4 +1,6 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as memories from "@memhub/core/memories";
+import * as supersession from "@memhub/core/supersession";
 import {
   Arg,
   Args,
@@ -39,8 +41,8 @@ export class SupersessionResolver {
   supersedeMemory(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => SupersedeMemoryInput) input: SupersedeMemoryInput,
-  ): Promise<core.Settled> {
-    return core.supersedeMemory(hub, caller, input);
+  ): Promise<supersession.Settled> {
+    return supersession.supersedeMemory(hub, caller, input);
   }
 
   @Mutation(() => Memory, {
@@ -49,8 +51,8 @@ export class SupersessionResolver {
   undoSupersession(
     @Ctx() { hub, caller }: Context,
     @Args(() => OneMemoryArgs) args: OneMemoryArgs,
-  ): Promise<core.Memory> {
-    return core.undoSupersession(hub, caller, args);
+  ): Promise<core.DeliveredMemory> {
+    return supersession.undoSupersession(hub, caller, args);
   }
 
   @FieldResolver(() => Memory, {
@@ -59,10 +61,10 @@ export class SupersessionResolver {
   })
   async supersededBy(
     @Ctx() context: Context,
-    @Root() memory: core.Memory,
-  ): Promise<core.Memory | null> {
+    @Root() memory: core.DeliveredMemory,
+  ): Promise<core.DeliveredMemory | null> {
     const link = await this.supersession(context, memory);
-    return link && context.loadOne(core.findMemories, link.successorId);
+    return link && context.loadOne(memories.findMemories, link.successorId);
   }
 
   @FieldResolver(() => Supersession, {
@@ -71,17 +73,20 @@ export class SupersessionResolver {
   })
   async supersession(
     @Ctx() context: Context,
-    @Root() memory: core.Memory,
-  ): Promise<core.Supersession | null> {
+    @Root() memory: core.DeliveredMemory,
+  ): Promise<supersession.Supersession | null> {
     if (memory.status === "ACTIVE") return null;
-    return context.loadOne(core.findSupersessions, memory.id);
+    return context.loadOne(supersession.findSupersessions, memory.id);
   }
 
   @FieldResolver(() => [Memory], {
     description:
       "The readable part of its supersession chain, newest first, itself included. At most 100.",
   })
-  async chain(@Ctx() context: Context, @Root() memory: core.Memory): Promise<core.Memory[]> {
-    return (await context.load(core.findChains, memory.id)).map(({ member }) => member);
+  async chain(
+    @Ctx() context: Context,
+    @Root() memory: core.DeliveredMemory,
+  ): Promise<core.DeliveredMemory[]> {
+    return (await context.load(supersession.findChains, memory.id)).map(({ member }) => member);
   }
 }

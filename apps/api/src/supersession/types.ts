@@ -1,4 +1,4 @@
-import type * as core from "@memhub/core";
+import type * as supersession from "@memhub/core/supersession";
 import { ObjectType } from "type-graphql";
 import { enumOf } from "../graphql/enums.js";
 import { Required } from "../graphql/fields.js";
@@ -6,7 +6,7 @@ import { DateTime } from "../graphql/scalars.js";
 import { Actor } from "../identity/types.js";
 import { Memory } from "../memories/types.js";
 
-export const SupersessionBasis: object = enumOf<core.SupersessionBasis>(
+export const SupersessionBasis: object = enumOf<supersession.SupersessionBasis>(
   "SupersessionBasis",
   "How the hub knows that two memories compete.",
   {
@@ -21,7 +21,7 @@ export const SupersessionBasis: object = enumOf<core.SupersessionBasis>(
 @ObjectType({ description: "Why a memory was superseded.", simpleResolvers: true })
 export class Supersession {
   @Required(() => SupersessionBasis, "How the hub knew.")
-  basis!: core.SupersessionBasis;
+  basis!: supersession.SupersessionBasis;
 
   @Required(() => String, "The reason in words.")
   reason!: string;

@@ -1,4 +1,6 @@
-import * as core from "@memhub/core";
+import type * as core from "@memhub/core";
+import * as feeds from "@memhub/core/feeds";
+import * as identity from "@memhub/core/identity";
 import { Arg, Args, Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { connectionOf, PageArgs } from "../graphql/paging.js";
@@ -22,16 +24,16 @@ export class WebhookResolver {
   webhooks(
     @Ctx() { hub, caller }: Context,
     @Args(() => PageArgs) args: PageArgs,
-  ): Promise<core.Page<core.Webhook>> {
-    return core.listWebhooks(hub, caller, args);
+  ): Promise<core.Page<feeds.Webhook>> {
+    return feeds.listWebhooks(hub, caller, args);
   }
 
   @Mutation(() => CreateWebhookPayload, { description: "Creates a webhook. For admins." })
   createWebhook(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => CreateWebhookInput) input: CreateWebhookInput,
-  ): Promise<{ webhook: core.Webhook; secret: string }> {
-    return core.createWebhook(hub, caller, input);
+  ): Promise<{ webhook: feeds.Webhook; secret: string }> {
+    return feeds.createWebhook(hub, caller, input);
   }
 
   @Mutation(() => Webhook, {
@@ -40,8 +42,8 @@ export class WebhookResolver {
   setWebhookPaused(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => SetWebhookPausedInput) input: SetWebhookPausedInput,
-  ): Promise<core.Webhook> {
-    return core.setWebhookPaused(hub, caller, input);
+  ): Promise<feeds.Webhook> {
+    return feeds.setWebhookPaused(hub, caller, input);
   }
 
   @Mutation(() => ID, { description: "Deletes a webhook and its history. For admins." })
@@ -49,12 +51,12 @@ export class WebhookResolver {
     @Ctx() { hub, caller }: Context,
     @Arg("id", () => ID, { description: "The webhook." }) id: string,
   ): Promise<string> {
-    return core.deleteWebhook(hub, caller, id);
+    return feeds.deleteWebhook(hub, caller, id);
   }
 
   @FieldResolver(() => Actor, { description: "Whose permissions decide what is sent." })
-  async owner(@Ctx() context: Context, @Root() webhook: core.Webhook): Promise<core.Actor | null> {
-    return context.loadOne(core.findActors, webhook.ownerId);
+  async owner(@Ctx() context: Context, @Root() webhook: feeds.Webhook): Promise<core.Actor | null> {
+    return context.loadOne(identity.findActors, webhook.ownerId);
   }
 
   @FieldResolver(() => WebhookDeliveryConnection, {
@@ -63,9 +65,9 @@ export class WebhookResolver {
   })
   deliveries(
     @Ctx() { hub, caller }: Context,
-    @Root() webhook: core.Webhook,
+    @Root() webhook: feeds.Webhook,
     @Args(() => PageArgs) page: PageArgs,
-  ): Promise<core.Page<core.WebhookDelivery>> {
-    return core.listDeliveries(hub, caller, webhook.id, page);
+  ): Promise<core.Page<feeds.WebhookDelivery>> {
+    return feeds.listDeliveries(hub, caller, webhook.id, page);
   }
 }

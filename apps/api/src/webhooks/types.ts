@@ -1,11 +1,11 @@
-import type * as core from "@memhub/core";
+import type * as feeds from "@memhub/core/feeds";
 import { ID, InputType, Int, ObjectType } from "type-graphql";
 import { enumOf } from "../graphql/enums.js";
 import { Optional, Required } from "../graphql/fields.js";
 import { DateTime, Json } from "../graphql/scalars.js";
 import { MemoryFilter } from "../memories/types.js";
 
-const WebhookTopic: object = enumOf<core.WebhookTopic>("WebhookTopic", "What a webhook sends.", {
+const WebhookTopic: object = enumOf<feeds.WebhookTopic>("WebhookTopic", "What a webhook sends.", {
   MEMORY_EVENTS: "What an agent's `memoryEvents` subscription would give.",
   CORRECTIONS: "An agent's corrections.",
   REVIEWS: "That a review was opened, without the memory's text.",
@@ -20,7 +20,7 @@ export class Webhook {
   url!: string;
 
   @Required(() => WebhookTopic, "What is sent.")
-  topic!: core.WebhookTopic;
+  topic!: feeds.WebhookTopic;
 
   @Optional(() => Json, "The filter on memory events.")
   filter!: unknown;
@@ -71,7 +71,7 @@ export class CreateWebhookInput {
   url!: string;
 
   @Required(() => WebhookTopic, "What to send.")
-  topic!: core.WebhookTopic;
+  topic!: feeds.WebhookTopic;
 
   @Optional(() => ID, "The agent whose permissions apply. Needed for all topics but `REVIEWS`.")
   agentId?: string | null;

@@ -1,0 +1,40 @@
+import type { Correction } from "../../features/feeds/index.js";
+import { recordInWords } from "../../features/learning/index.js";
+import type { Caller } from "../../kernel/actors.js";
+import type { Memory } from "../../store/memory.js";
+
+/** Every further line is indented, so that no text can pose as another entry or as a heading. */
+export function bullet(text: string): string {
+  return `- ${text
+    .trim()
+    .split(/\r\n|[\n\r\v\f\u0085\u2028\u2029]/)
+    .join("\n  > ")}`;
+}
+
+export function statusLine({ name, trust, role, fleet, tenant }: Caller, project?: string): string {
+  const places = [
+    fleet && `fleet ${fleet.name}`,
+    `tenant ${tenant.name}`,
+    project && `project ${project}`,
+  ];
+  return bullet(`You are ${name} (${trust ?? role}): ${places.filter(Boolean).join(", ")}.`);
+}
+
+export function noteLine(memory: Memory, text: string, contested: boolean = false): string {
+  const { author, occurredAt, record, id } = memory;
+  const facts = [
+    author.name,
+    author.trust,
+    occurredAt.toISOString().slice(0, 10),
+    record && recordInWords(record),
+    contested && "contested",
+    `id ${id}`,
+  ];
+  return bullet(`${text.trim()} (${facts.filter(Boolean).join(", ")})`);
+}
+
+export function correctionLine({ kind, memoryId, replacement }: Correction): string {
+  const what = `Memory ${memoryId} was ${kind.toLowerCase()}`;
+  if (!replacement) return bullet(`${what}. Don't rely on it.`);
+  return noteLine(replacement, `${what}. Now: ${replacement.summary}`);
+}

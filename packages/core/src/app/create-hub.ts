@@ -1,0 +1,99 @@
+import { setMaxListeners } from "node:events";
+import { DatabaseSetupError, openDatabase } from "@memhub/db";
+import { createEmbedder, createLanguageModel } from "@memhub/models";
+import { compareClaims, extractGraph, findPii } from "@memhub/text";
+import { enrichmentFeature } from "../features/enrichment/index.js";
+import { feedsFeature } from "../features/feeds/index.js";
+import { learningFeature } from "../features/learning/index.js";
+import { privacyFeature } from "../features/privacy/index.js";
+import { recallFeature } from "../features/recall/index.js";
+import { retentionFeature } from "../features/retention/index.js";
+import { skillsFeature } from "../features/skills/index.js";
+import type { HubConfig } from "../kernel/config.js";
+import { SetupError } from "../kernel/errors.js";
+import type { Feature, Hub } from "../kernel/hub.js";
+import { createMetrics } from "../kernel/metrics.js";
+import { createRateLimit } from "../kernel/rate-limit.js";
+import { createWakeUps } from "../kernel/wake-ups.js";
+import { addGauges } from "./gauges.js";
+import { createLog } from "./log.js";
+import { connectToRedis } from "./redis.js";
+
+/** Their hooks run in this order. A feature with neither a job nor a hook needn't be listed. */
+const FEATURES: Feature[] = [
+  recallFeature,
+  enrichmentFeature,
+  privacyFeature,
+  learningFeature,
+  skillsFeature,
+  retentionFeature,
+  feedsFeature,
+];
+
+/** Opens the database and starts the jobs. The embedding model may still be loading on return. */
+export async function createHub(config: HubConfig): Promise<Hub> {
+  const log = createLog(config);
+  const metrics = createMetrics();
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const embedder = createEmbedder(config.embedder);
+  const db = await openDatabase(config.storage, (err) => log.error({ err }, "Database fault"), {
+    runsJobs: config.runsJobs,
+    closing: closing.signal,
+    onJobEnd(end) {
+      metrics.jobEnded(end);
+      const { error: err, ...job } = end;
+      if (end.outcome === "failed") log.warn({ ...job, err }, "A job failed");
+      else log.debug(job, "A job ended");
+    },
+  }).catch(async (error: unknown) => {
+    await embedder.close();
+    throw error instanceof DatabaseSetupError ? new SetupError(error.message) : error;
+  });
+  const redis = config.redisUrl ? await connectToRedis(config.redisUrl, log) : null;
+  const waits: (() => Promise<unknown>)[] = [];
+
+  const hub: Hub = {
+    config,
+    db,
+    embedder,
+    languageModel: config.languageModel
+      ? createLanguageModel(config.languageModel, closing.signal)
+      : null,
+    log,
+    metrics,
+    rateLimit: createRateLimit(config.requestsPerMinute, redis),
+    wakeUps: createWakeUps(redis),
+    redisState: () => redis && (redis.status === "ready" ? "up" : "down"),
+    features: FEATURES,
+    closing: closing.signal,
+    async close() {
+      if (closing.signal.aborted) return;
+      closing.abort();
+      await embedder.close();
+      for (const wait of waits) await wait();
+      await db.close();
+      hub.wakeUps.close();
+      redis?.disconnect();
+    },
+  };
+  addGauges(hub, redis);
+  try {
+    for (const feature of FEATURES) {
+      const wait = await feature.start?.(hub);
+      if (wait) waits.push(wait);
+    }
+  } catch (error) {
+    await hub.close();
+    throw error;
+  }
+  return hub;
+}
+
+/** Loads the word lists, which blocks for a moment, so that the first write doesn't have to. */
+export function warmUp(): void {
+  const sentence = "Memhub keeps parcelbot's notes for 30 days.";
+  findPii(sentence);
+  extractGraph(sentence);
+  compareClaims(sentence, sentence.replace("30", "60"), null);
+}

@@ -1,0 +1,136 @@
+import { join, resolve } from "node:path";
+import type { EmbedderConfig } from "@memhub/models";
+import envPaths from "env-paths";
+import ipaddr from "ipaddr.js";
+import { z } from "zod";
+import type { HubConfig } from "../kernel/config.js";
+import { SetupError } from "../kernel/errors.js";
+
+const httpUrl = z.url({ protocol: /^https?$/, error: "must be an http:// or https:// URL" });
+
+const count = z
+  .string()
+  .regex(/^[1-9]\d{0,8}$/, "must be a whole number above 0")
+  .transform(Number);
+
+/** Every variable that the hub reads. docs/configuration.md explains them. */
+const variables = z
+  .object({
+    DATABASE_URL: z.string(),
+    MEMHUB_DATABASE_CONNECTIONS: count,
+    REDIS_URL: z.url({ protocol: /^rediss?$/, error: "must look like redis://host:6379" }),
+    MEMHUB_DATA_DIR: z.string(),
+    MEMHUB_OPERATOR_KEY: z.string(),
+    MEMHUB_METRICS_KEY: z.string(),
+    MEMHUB_PUBLIC_URL: httpUrl
+      .pipe(
+        z
+          .string()
+          .regex(/^\w+:\/\/[^/?#@]+\/?$/, "must have no path, as in https://memhub.example.com"),
+      )
+      .transform((url) => new URL(url).origin),
+    MEMHUB_DRAIN_SECONDS: z
+      .string()
+      .regex(/^\d{1,3}$/, "must be a whole number from 0 to 999")
+      .transform(Number),
+    MEMHUB_RATE_LIMIT: z.string().regex(/^(off|[1-9]\d*)$/i, "must be requests a minute, or off"),
+    MEMHUB_LOG_LEVEL: oneOf(["debug", "info", "warn", "error", "silent"]),
+    MEMHUB_EMBEDDING_MODEL: z.string(),
+    MEMHUB_EMBEDDING_REVISION: z.string(),
+    MEMHUB_EMBEDDING_FILE: z.string(),
+    MEMHUB_EMBEDDING_POOLING: oneOf(["mean", "cls"]),
+    MEMHUB_EMBEDDING_QUERY_PREFIX: z.string(),
+    MEMHUB_EMBEDDING_PASSAGE_PREFIX: z.string(),
+    MEMHUB_EMBEDDING_URL: httpUrl,
+    MEMHUB_EMBEDDING_KEY: z.string(),
+    MEMHUB_MODEL_CACHE: z.string(),
+    HF_ENDPOINT: httpUrl,
+    MEMHUB_WEBHOOK_ALLOW: z
+      .string()
+      .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+      .refine(
+        (ranges) => ranges.every((range) => ipaddr.isValidCIDR(range)),
+        "must list networks, such as 10.0.0.0/8,127.0.0.1/32",
+      ),
+    MEMHUB_LLM_URL: httpUrl,
+    MEMHUB_LLM_MODEL: z.string(),
+    MEMHUB_LLM_KEY: z.string(),
+    MEMHUB_LLM_TIMEOUT_MS: count,
+    MEMHUB_LLM_DAILY_TOKENS: count,
+  })
+  .partial();
+type Variables = z.output<typeof variables>;
+
+export const SETTING_NAMES: readonly string[] = Object.keys(variables.shape);
+
+function oneOf<const Value extends string>(values: Value[]): z.ZodType<Value, string> {
+  return z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(values, `must be one of ${values.join(", ")}`) as z.ZodType<Value, string>);
+}
+
+/** An empty variable counts as unset, as container tools pass unset ones. */
+export function readSettings(env: NodeJS.ProcessEnv, dataDir?: string): HubConfig {
+  const parsed = variables.safeParse(Object.fromEntries(Object.entries(env).filter(([, v]) => v)));
+  if (!parsed.success) {
+    const faults = parsed.error.issues.map(({ path, message }) => `${path.join()} ${message}.`);
+    throw new SetupError(faults.join(" "));
+  }
+  const set = parsed.data;
+  const rateLimit = set.MEMHUB_RATE_LIMIT?.toLowerCase() ?? "6000";
+  const usualDataDir = join(envPaths("memhub", { suffix: "" }).data, "hub");
+  return {
+    storage: set.DATABASE_URL
+      ? { kind: "server", url: set.DATABASE_URL, connections: set.MEMHUB_DATABASE_CONNECTIONS }
+      : { kind: "embedded", dataDir: resolve(dataDir ?? set.MEMHUB_DATA_DIR ?? usualDataDir) },
+    redisUrl: set.REDIS_URL,
+    embedder: embedderIn(set),
+    languageModel: languageModelIn(set),
+    operatorKey: set.MEMHUB_OPERATOR_KEY,
+    metricsKey: set.MEMHUB_METRICS_KEY,
+    publicUrl: set.MEMHUB_PUBLIC_URL,
+    drainSeconds: set.MEMHUB_DRAIN_SECONDS,
+    requestsPerMinute: rateLimit === "off" ? null : Number(rateLimit),
+    webhookRanges: set.MEMHUB_WEBHOOK_ALLOW,
+    logLevel: set.MEMHUB_LOG_LEVEL ?? "info",
+  };
+}
+
+function embedderIn(set: Variables): EmbedderConfig {
+  const model = set.MEMHUB_EMBEDDING_MODEL;
+  if (model?.toLowerCase() === "none") return { kind: "none" };
+  const prefixes = {
+    queryPrefix: set.MEMHUB_EMBEDDING_QUERY_PREFIX,
+    passagePrefix: set.MEMHUB_EMBEDDING_PASSAGE_PREFIX,
+  };
+  if (set.MEMHUB_EMBEDDING_URL) {
+    if (!model) throw new SetupError("MEMHUB_EMBEDDING_URL also needs MEMHUB_EMBEDDING_MODEL.");
+    const endpoint = { baseUrl: set.MEMHUB_EMBEDDING_URL, apiKey: set.MEMHUB_EMBEDDING_KEY };
+    return { kind: "remote", model, ...endpoint, ...prefixes };
+  }
+  return {
+    kind: "local",
+    model,
+    revision: set.MEMHUB_EMBEDDING_REVISION,
+    file: set.MEMHUB_EMBEDDING_FILE,
+    pooling: set.MEMHUB_EMBEDDING_POOLING,
+    cacheDir: set.MEMHUB_MODEL_CACHE,
+    hubUrl: set.HF_ENDPOINT,
+    ...prefixes,
+  };
+}
+
+function languageModelIn(set: Variables): HubConfig["languageModel"] {
+  const { MEMHUB_LLM_URL: baseUrl, MEMHUB_LLM_MODEL: model } = set;
+  if (!baseUrl && !model) return undefined;
+  if (!baseUrl || !model)
+    throw new SetupError("Set both MEMHUB_LLM_URL and MEMHUB_LLM_MODEL, or neither.");
+  return {
+    baseUrl,
+    model,
+    apiKey: set.MEMHUB_LLM_KEY,
+    timeoutMs: set.MEMHUB_LLM_TIMEOUT_MS ?? 20_000,
+    dailyTokens: set.MEMHUB_LLM_DAILY_TOKENS ?? 1_000_000,
+  };
+}

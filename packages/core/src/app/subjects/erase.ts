@@ -1,0 +1,52 @@
+import { z } from "zod";
+import type { Caller } from "../../kernel/actors.js";
+import { HubError } from "../../kernel/errors.js";
+import type { Change, Hub } from "../../kernel/hub.js";
+import { parse } from "../../kernel/input.js";
+import { parseForStoring } from "../../kernel/refuse-secrets.js";
+import { assertNotReadOnly, assertRole } from "../../kernel/rights.js";
+import { inChange } from "../../ledger/change.js";
+import { ERASERS } from "./erasers.js";
+import { findAll, subject, type SubjectInput, type SubjectSearch } from "./find.js";
+
+const STEP = 50;
+
+const confirmation = z.object({ expectedCount: z.int().min(0) });
+
+/**
+ * Works in short transactions, each on the record, so that a large erasure holds nobody up. One
+ * that is cut short is finished by asking again.
+ */
+export async function eraseDataSubject(
+  hub: Hub,
+  caller: Caller,
+  input: SubjectInput & z.input<typeof confirmation>,
+): Promise<Omit<SubjectSearch, "sample">> {
+  assertRole(caller, "ADMIN");
+  assertNotReadOnly(caller);
+  const { identifiers, reason } = await parseForStoring(subject, input);
+  const { expectedCount } = parse(confirmation, input);
+  const { ids, search } = await findAll(hub, caller, identifiers);
+  const { count, kinds, derived } = search;
+  if (count !== expectedCount) {
+    throw new HubError(
+      "CONFLICT",
+      `The identifiers match ${count} records, not ${expectedCount}. Nothing was erased; search again.`,
+      { field: "expectedCount" },
+    );
+  }
+  for (const [kind, all] of ids) {
+    for (let start = 0; start < all.length; start += STEP) {
+      const step = all.slice(start, start + STEP);
+      const eraseStep = async (change: Change): Promise<void> => {
+        await ERASERS[kind](change, step);
+        change.record({ action: "records.erased", targetId: null, details: { kind, ids: step } });
+      };
+      await inChange(hub, caller, eraseStep, "background");
+    }
+  }
+  return inChange(hub, caller, ({ record }) => {
+    record({ action: "subject.erased", targetId: null, details: { count, derived }, reason });
+    return Promise.resolve({ count, kinds, derived });
+  });
+}

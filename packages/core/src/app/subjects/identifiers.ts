@@ -1,0 +1,95 @@
+import { deburr } from "es-toolkit/string";
+import { parsePhoneNumberFromString } from "libphonenumber-js";
+import { z } from "zod";
+import { line } from "../../kernel/input.js";
+import { LIMITS } from "../../kernel/limits.js";
+
+const WORD = /[\p{L}\p{M}\p{N}]+/gu;
+const EMAIL = /^[^\s@]+@[^\s@]+$/;
+const NUMBER = /^\+?[\d\s()./-]+$/;
+/** Scripts whose words stand apart. In others, a name runs on into the text around it. */
+const SPACED = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]`;
+/** A line break or a tab as pasted JSON and logs spell it. Its letter is no part of a word. */
+const ESCAPED_SPACE = String.raw`\\[nrt]`;
+const GAP = String.raw`(?:${ESCAPED_SPACE}|[^\p{L}\p{N}]){0,3}`;
+const SHORTEST_PHONE = 7;
+
+export const identifiers = z
+  .array(
+    line(LIMITS.title).refine(
+      (text) => Array.from(wordsOf(folded(text)).join("")).length >= 2,
+      "needs at least two letters or digits",
+    ),
+  )
+  .min(1)
+  .max(LIMITS.identifiers);
+
+/** Says where a text first mentions the person, or null if it doesn't. */
+export type Finder = (text: string) => { start: number; end: number } | null;
+
+/** Finds any of a person's names, addresses and numbers, however they are cased or punctuated. */
+export function finderOf(given: readonly string[]): Finder {
+  const pattern = new RegExp(given.map((each) => patternOf(folded(each))).join("|"), "u");
+  return (text) => {
+    const match = pattern.exec(folded(text));
+    if (!match) return null;
+    const { index, 0: found } = match;
+    return { start: unfolded(text, index), end: unfolded(text, index + found.length) };
+  };
+}
+
+function folded(text: string): string {
+  return text
+    .replaceAll(/\\u([\da-f]{4})/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)))
+    .toLowerCase()
+    .normalize("NFKD")
+    .replaceAll(/[\p{Mn}\p{Cf}]/gu, "")
+    .replaceAll(/[^\P{sc=Latin}a-z]/gu, (letter) => deburr(letter))
+    .replaceAll("ς", "σ")
+    .replaceAll(/%20|\s+/g, " ")
+    .replaceAll("%40", "@");
+}
+
+/** The place in `text` that becomes `place` when it is folded. */
+function unfolded(text: string, place: number): number {
+  let [low, high] = [0, text.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (folded(text.slice(0, middle)).length < place) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function patternOf(identifier: string): string {
+  if (EMAIL.test(identifier)) {
+    // `jo.ann@` is not `ann@`.
+    const literal = identifier.replaceAll(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+    return String.raw`${notAfter(String.raw`[a-z\d][._+-]?`)}${literal}(?![.-]?[a-z\d])`;
+  }
+  const digits = identifier.replaceAll(/\D/g, "");
+  if (NUMBER.test(identifier) && digits.length >= SHORTEST_PHONE) {
+    const national = parsePhoneNumberFromString(identifier)?.nationalNumber ?? digits;
+    const spaced = Array.from(national.replace(/^0(?=\d{7})/, "")).join(GAP);
+    return String.raw`(?<!\d)(?:(?:\+|00)\d{1,3}|0)?${spaced}(?!\d)|${apart(Array.from(digits))}`;
+  }
+  const words = wordsOf(identifier);
+  return words.length === 2 ? `${apart(words)}|${apart(words.toReversed())}` : apart(words);
+}
+
+function notAfter(pattern: string): string {
+  return `(?:(?<!${pattern})|(?<=${ESCAPED_SPACE}))`;
+}
+
+function wordsOf(text: string): string[] {
+  return text.match(WORD) ?? [];
+}
+
+/** The words in this order, and not as part of a longer word or number. */
+function apart(words: readonly string[]): string {
+  const characters = Array.from(words.join(""));
+  const [before, after] = [characters[0], characters.at(-1)].map((edge = "") =>
+    [SPACED, String.raw`\d`].find((kind) => new RegExp(kind, "u").test(edge)),
+  );
+  return `${before ? notAfter(before) : ""}${words.join(GAP)}${after ? `(?!${after})` : ""}`;
+}

@@ -1,0 +1,93 @@
+import type { Readable } from "node:stream";
+import { raw, serverFaultIn, type Tx } from "@memhub/db";
+import { z } from "zod";
+import { HubError } from "../../kernel/errors.js";
+import type { Change, Hub } from "../../kernel/hub.js";
+import { handleOf, name, optional } from "../../kernel/input.js";
+import { parseForStoring } from "../../kernel/refuse-secrets.js";
+import { inChangeOf, theHubIn } from "../../ledger/change.js";
+import { walkChain, type AuditVerification } from "../../ledger/verify.js";
+import type { Header } from "./format.js";
+import { damaged, openArchive, readThrough, type ArchiveSummary, type Batch } from "./read.js";
+import { indexKeywords } from "./reindex.js";
+
+/** Faults in the data, broken constraints, and a column that is named twice. */
+const REFUSED_ROWS = /^(22|23|42701)/;
+
+const options = z.object({ name: optional(name), acceptBrokenChain: optional(z.boolean()) });
+
+export interface ImportedTenant extends ArchiveSummary {
+  /** The chain as the archive has it. The import adds events of its own. */
+  chain: AuditVerification;
+  pausedWebhooks: number;
+}
+
+/**
+ * Restores a tenant, whole or not at all. It keeps its id, which its keys and its chain have in
+ * them. This asks for no key, so only a command run on the server may call it, never a transport.
+ */
+export async function importTenant(
+  hub: Hub,
+  source: Readable,
+  input: z.input<typeof options> = {},
+): Promise<ImportedTenant> {
+  const archive = await openArchive(source);
+  const wanted = await parseForStoring(options, input);
+  const tenant = { ...archive.header.tenant, name: wanted.name ?? archive.header.tenant.name };
+
+  return hub.db.inWholeTenant(tenant.id, "change", async (tx) => {
+    await addTenant(tx, tenant);
+    const summary = await readThrough(archive, (batch) => insert(tx, batch));
+    if (summary.rows.audit_heads !== 1) throw damaged("has no audit chain");
+    const chain = await walkChain(tenant.id, (read) => read(tx));
+    if (!chain.intact && !wanted.acceptBrokenChain) {
+      throw new HubError(
+        "CONFLICT",
+        `The archive is whole, but its audit chain is broken: ${chain.problem} To import it as it is, pass --accept-broken-chain.`,
+      );
+    }
+    const { result } = await inChangeOf(hub, tx, theHubIn(tenant.id), async (change) => {
+      await indexKeywords(change);
+      const details = { exportedAt: summary.exportedAt, chainIntact: chain.intact };
+      change.record({ action: "tenant.imported", targetId: tenant.id, details });
+      return pauseWebhooks(change);
+    });
+    const { id, name } = tenant;
+    return { ...summary, tenant: { id, name }, chain, pausedWebhooks: result };
+  });
+}
+
+async function addTenant(tx: Tx, tenant: Header["tenant"]): Promise<void> {
+  const data = { ...tenant, handle: handleOf(tenant.name) };
+  if ((await tx.tenant.createMany({ data, skipDuplicates: true })).count > 0) return;
+  const same = await tx.tenant.findFirst();
+  throw new HubError(
+    "CONFLICT",
+    same
+      ? `This hub already has the archive's tenant, as ${same.name}. Purge that first, or import into another hub.`
+      : `Another tenant is already named ${tenant.name}. Choose another name with --name.`,
+  );
+}
+
+async function insert(tx: Tx, { table, columns, rows }: Batch): Promise<void> {
+  const [into, names] = [raw(table), raw(columns.join(", "))];
+  try {
+    await tx.$executeRaw`
+      INSERT INTO ${into} (${names}) SELECT ${names}
+      FROM jsonb_array_elements(${`[${rows.join(",")}]`}::jsonb) AS given (cells),
+        jsonb_populate_record(NULL::${into}, (
+          SELECT jsonb_object_agg(label, cells -> (place::int - 1))
+          FROM unnest(${columns}::text[]) WITH ORDINALITY AS heading (label, place)))`;
+  } catch (error) {
+    if (!REFUSED_ROWS.test(serverFaultIn(error)?.sqlState ?? "")) throw error;
+    throw damaged(`has a damaged row in ${table}`);
+  }
+}
+
+/** A copy that is restored for a rehearsal must not call production's receivers. */
+async function pauseWebhooks({ tx, record, now }: Change): Promise<number> {
+  const paused = await tx.$queryRaw<{ id: string }[]>`
+    UPDATE webhooks SET paused_at = ${now()} WHERE paused_at IS NULL RETURNING id`;
+  for (const { id } of paused) record({ action: "webhook.paused", targetId: id });
+  return paused.length;
+}

@@ -1,0 +1,3 @@
+export { exportOwnTenant, exportTenant } from "./export.js";
+export { importTenant } from "./import.js";
+export { checkArchive, type ArchiveSummary } from "./read.js";

@@ -1,0 +1,13 @@
+export type { ReceiptKind } from "../../kernel/records.js";
+export { listAuditEvents, type AuditEvent } from "../../ledger/events.js";
+export { recordRefusal } from "../../ledger/refusals.js";
+export { verifyAudit, type AuditVerification } from "../../ledger/verify.js";
+export { listExposure, replayRevisions, revisionKey, type Exposure } from "./exposure.js";
+export {
+  listReceipts,
+  listRefusals,
+  readQuestions,
+  type Receipt,
+  type ReceiptItem,
+  type Refusal,
+} from "./receipts.js";

@@ -1,0 +1,61 @@
+import { sql, type RunningJob } from "@memhub/db";
+import { actingAs } from "../../kernel/callers.js";
+import type { Change, Hub } from "../../kernel/hub.js";
+import { Unanswered } from "../../kernel/language-model.js";
+import { findPersonal } from "../../kernel/personal-data.js";
+import { inChange, theHubIn } from "../../ledger/change.js";
+import { addToGraph, removeFromGraph } from "../../search/graph.js";
+import { draftOf, textsOf } from "../../store/draft.js";
+import { amendRevision } from "../../store/revisions.js";
+import { LOCKED, selectForUpkeep } from "../../store/rows.js";
+import { consult, ENRICH, enrichLater, type Enrichment } from "../../write/consult.js";
+import { describe, embed } from "../../write/prepare.js";
+import { takeTurnOnKey } from "../../write/rivals.js";
+import { settle } from "../../write/settle.js";
+
+export async function startEnrichment(hub: Hub): Promise<void> {
+  await hub.db.jobs.declare(ENRICH);
+  if (!hub.languageModel) return;
+  await hub.db.jobs.work<Enrichment>(ENRICH, (enrichment, job) => enrich(hub, enrichment, job));
+}
+
+/** A failure changes nothing and is thrown, so that the queue tries again later. */
+async function enrich(
+  hub: Hub,
+  { tenantId, memoryId }: Enrichment,
+  job: RunningJob,
+): Promise<void> {
+  const inJob = <T>(work: (change: Change) => Promise<T>): Promise<T> =>
+    inChange(hub, theHubIn(tenantId), work, "background");
+  const inUse = sql`m.id = ${memoryId} AND m.status IN ('ACTIVE', 'HELD')`;
+  const [seen] = await inJob(({ tx }) => selectForUpkeep(tx, inUse));
+  if (!seen) return;
+  const author = await inJob(({ tx }) => actingAs(tx, seen.author.id));
+  const draft = draftOf(seen);
+  const local = describe({ draft, personal: findPersonal(textsOf(draft)), held: [] });
+  await embed(hub, [local], "background");
+
+  const prepared = await consult(hub, author, local, memoryId).catch((error: unknown) => {
+    if (error instanceof Unanswered && error.overBudget) return null;
+    throw error;
+  });
+  await inJob(async (change) => {
+    await job.finishIn(change.tx);
+    if (!prepared) return enrichLater(change, memoryId, nextMidnight());
+    await takeTurnOnKey(change, seen);
+    const [memory] = await selectForUpkeep(change.tx, inUse, LOCKED);
+    // An edit since has queued a job of its own.
+    if (memory?.revision !== seen.revision) return;
+    // The text is the same, so this is no new revision: reviews and receipts still hold.
+    await amendRevision(change, memoryId, { ...prepared.version, revision: memory.revision });
+    await removeFromGraph(change.tx, memoryId);
+    addToGraph(change, memoryId, prepared);
+    const details = { revision: memory.revision };
+    change.record({ action: "memory.enriched", targetId: memoryId, details });
+    await settle(change, author, memory, { suspected: prepared.suspected });
+  });
+}
+
+function nextMidnight(): Date {
+  return new Date(new Date().setUTCHours(24, 0, 0, 0));
+}

@@ -1,0 +1,143 @@
+import { sql, type Sql } from "@memhub/db";
+import { z } from "zod";
+import type { Caller } from "../../kernel/actors.js";
+import { forbidden } from "../../kernel/errors.js";
+import type { Change, Hub } from "../../kernel/hub.js";
+import { parse } from "../../kernel/input.js";
+import { pageOf, windowOf, type Page, type PageRequest } from "../../kernel/paging.js";
+import type { CorrectionKind } from "../../kernel/records.js";
+import { inRead } from "../../ledger/change.js";
+import {
+  cursorAt,
+  cursorAtHead,
+  headOf,
+  isSequence,
+  logOf,
+  positionIn,
+} from "../../ledger/cursors.js";
+import type { DeliveredMemory } from "../../store/deliver.js";
+import { headsOf } from "../../store/links.js";
+import { showEach } from "./show.js";
+import { actorsOf, feedOf, type Feed, type FeedEvent, type Topic } from "./topic.js";
+
+export interface Correction extends FeedEvent {
+  kind: CorrectionKind;
+  memoryId: string;
+  /** What holds now instead, if the agent may read it. */
+  replacement: DeliveredMemory | null;
+}
+
+type Owed = Omit<Correction, "cursor" | "replacement"> & { agentId: string };
+
+export function correctionFeed(caller: Caller): Feed<Correction> {
+  assertAgent(caller);
+  return feedOf(corrections, null);
+}
+
+const corrections: Topic<null, Correction> = async (read, followers, { after, through, most }) => {
+  const owed = await selectOwed(
+    read,
+    sql`agent_id = ANY (${actorsOf(followers)}::uuid[]) AND c.sequence > ${after} AND c.sequence <= ${through}`,
+  );
+  const byAgent = new Map<string, Owed[]>();
+  for (const each of owed) byAgent.set(each.agentId, [...(byAgent.get(each.agentId) ?? []), each]);
+  return withReplacements(
+    read,
+    followers.map(({ caller }) => ({ caller, owed: byAgent.get(caller.id)?.slice(0, most) ?? [] })),
+  );
+};
+
+/** What the agent hasn't acknowledged, oldest first. */
+export async function listCorrections(
+  hub: Hub,
+  caller: Caller,
+  request: PageRequest,
+): Promise<Page<Correction> & { feedCursor: string }> {
+  assertAgent(caller);
+  const tenantId = caller.tenant.id;
+  const window = windowOf(logOf(tenantId), request, isSequence);
+  return inRead(hub, caller, async (read) => {
+    const feedCursor = await cursorAtHead(read.tx, tenantId);
+    const pending = sql`agent_id = ${caller.id} AND acknowledged_at IS NULL AND c.sequence > ${window.after ?? 0}::bigint`;
+    const page = pageOf(
+      window,
+      await selectOwed(read, pending, sql`LIMIT ${window.take}`),
+      ({ sequence }) => `${sequence}`,
+      () =>
+        hub.db.inTenant(tenantId, (tx) =>
+          tx.correction.count({ where: { agentId: caller.id, acknowledgedAt: null } }),
+        ),
+    );
+    const [nodes = []] = await withReplacements(read, [{ caller, owed: page.nodes }]);
+    return { ...page, nodes, feedCursor };
+  });
+}
+
+/** The oldest that the agent hasn't acknowledged, for a read that is under way. */
+export async function pendingCorrections(
+  read: Change,
+  caller: Caller,
+  most: number,
+): Promise<Correction[]> {
+  const owed = await selectOwed(
+    read,
+    sql`agent_id = ${caller.id} AND acknowledged_at IS NULL`,
+    sql`LIMIT ${most}`,
+  );
+  return owed.length > 0 ? (await withReplacements(read, [{ caller, owed }])).flat() : [];
+}
+
+/** Acknowledges every correction up to a cursor, and says how many were pending. Read-only keys may. */
+export async function acknowledgeCorrections(
+  hub: Hub,
+  caller: Caller,
+  input: { through: string },
+): Promise<number> {
+  assertAgent(caller);
+  const { through } = parse(z.object({ through: z.string() }), input);
+  return inRead(hub, caller, async ({ tx, record, now }) => {
+    const sequence = positionIn(through, caller.tenant.id, await headOf(tx));
+    const { count } = await tx.correction.updateMany({
+      where: { agentId: caller.id, acknowledgedAt: null, sequence: { lte: sequence } },
+      data: { acknowledgedAt: now() },
+    });
+    const details = { through: sequence, count };
+    if (count > 0) record({ action: "corrections.acknowledged", targetId: caller.id, details });
+    return count;
+  });
+}
+
+function assertAgent(caller: Caller): void {
+  if (caller.kind !== "AGENT") throw forbidden("Corrections are for agents. Use an agent's key.");
+}
+
+function selectOwed({ tx }: Change, condition: Sql, rest: Sql = sql``): Promise<Owed[]> {
+  return tx.$queryRaw`
+    SELECT agent_id AS "agentId", sequence::float8, at, kind, memory_id AS "memoryId"
+    FROM corrections c WHERE ${condition} ORDER BY c.sequence ${rest}`;
+}
+
+async function withReplacements(
+  read: Change,
+  due: readonly { caller: Caller; owed: readonly Owed[] }[],
+): Promise<Correction[][]> {
+  const replaced = (owed: readonly Owed[]): string[] =>
+    owed.flatMap(({ kind, memoryId }) => (kind === "WITHDRAWN" ? [] : [memoryId]));
+  const heads = await headsOf(read.tx, [...new Set(due.flatMap(({ owed }) => replaced(owed)))]);
+  const currentOf = (memoryId: string): string => heads.get(memoryId) ?? memoryId;
+  const shown = await showEach(
+    read,
+    due.map(({ caller, owed }) => ({ caller, memoryIds: replaced(owed).map(currentOf) })),
+    (memory) => memory.status === "ACTIVE",
+  );
+  return due.map(({ owed }, index) =>
+    owed.map(({ sequence, at, kind, memoryId }) => ({
+      sequence,
+      cursor: cursorAt(read.by.tenant.id, sequence),
+      at,
+      kind,
+      memoryId,
+      replacement: (kind !== "WITHDRAWN" && shown[index]?.get(currentOf(memoryId))) || null,
+    })),
+  );
+}

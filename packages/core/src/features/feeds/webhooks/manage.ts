@@ -1,0 +1,100 @@
+import type { Tx } from "@memhub/db";
+import type { Caller } from "../../../kernel/actors.js";
+import { notFound } from "../../../kernel/errors.js";
+import type { Hub } from "../../../kernel/hub.js";
+import { isId } from "../../../kernel/ids.js";
+import { pageById, type Page, type PageRequest } from "../../../kernel/paging.js";
+import { assertRole } from "../../../kernel/rights.js";
+import { inChange } from "../../../ledger/change.js";
+import type { Interest } from "./messages.js";
+
+export interface Webhook extends Interest {
+  id: string;
+  url: string;
+  ownerId: string;
+  /** How often in a row the next message has failed. */
+  failures: number;
+  pausedAt: Date | null;
+  createdAt: Date;
+}
+
+export interface WebhookDelivery {
+  id: string;
+  messageId: string;
+  attempt: number;
+  at: Date;
+  durationMs: number;
+  status: number | null;
+  error: string | null;
+}
+
+const omit = { secret: true } as const;
+
+/** Nothing is skipped while it is paused. Resuming also ends a back-off. */
+export async function setWebhookPaused(
+  hub: Hub,
+  caller: Caller,
+  { id, paused }: { id: string; paused: boolean },
+): Promise<Webhook> {
+  assertRole(caller, "ADMIN");
+  return inChange(hub, caller, async ({ tx, record, now }) => {
+    const { id: targetId, pausedAt } = await webhookWithId(tx, id);
+    await tx.webhook.updateMany({
+      where: { id },
+      data: { pausedAt: paused ? (pausedAt ?? now()) : null },
+    });
+    if (!paused) await tx.webhook.updateMany({ where: { id, turn: null }, data: { dueAt: now() } });
+    record({ action: paused ? "webhook.paused" : "webhook.resumed", targetId });
+    return webhookWithId(tx, id);
+  });
+}
+
+export async function deleteWebhook(hub: Hub, caller: Caller, id: string): Promise<string> {
+  assertRole(caller, "ADMIN");
+  return inChange(hub, caller, async ({ tx, record }) => {
+    const webhook = await webhookWithId(tx, id);
+    await tx.webhook.deleteMany({ where: { id } });
+    record({ action: "webhook.deleted", targetId: webhook.id });
+    return webhook.id;
+  });
+}
+
+export async function listWebhooks(
+  hub: Hub,
+  caller: Caller,
+  request: PageRequest,
+): Promise<Page<Webhook>> {
+  assertRole(caller, "ADMIN");
+  return pageById(hub, caller.tenant.id, request, {
+    name: "webhooks",
+    find: (tx, slice) => tx.webhook.findMany({ ...slice, omit }) as Promise<Webhook[]>,
+    count: (tx) => tx.webhook.count(),
+  });
+}
+
+export async function listDeliveries(
+  hub: Hub,
+  caller: Caller,
+  webhookId: string,
+  request: PageRequest,
+): Promise<Page<WebhookDelivery>> {
+  assertRole(caller, "ADMIN");
+  return pageById(hub, caller.tenant.id, request, {
+    name: "deliveries",
+    newestFirst: true,
+    async find(tx, slice) {
+      const rows = await tx.webhookDelivery.findMany({
+        ...slice,
+        where: { ...slice.where, webhookId },
+      });
+      return rows.map((row) => ({ ...row, messageId: `${webhookId}_${row.sequence}` }));
+    },
+    count: (tx) => tx.webhookDelivery.count({ where: { webhookId } }),
+  });
+}
+
+export async function webhookWithId(tx: Tx, id: string): Promise<Webhook> {
+  const webhook = isId(id) && (await tx.webhook.findFirst({ where: { id }, omit }));
+  if (!webhook) throw notFound("webhook");
+  return webhook as Webhook;
+}

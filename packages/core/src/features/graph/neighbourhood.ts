@@ -1,0 +1,64 @@
+import { z } from "zod";
+import type { Caller } from "../../kernel/actors.js";
+import type { Hub } from "../../kernel/hub.js";
+import { id, optional, parse } from "../../kernel/input.js";
+import { inRead } from "../../ledger/change.js";
+import { MOST_HOPS, reached } from "../../search/graph.js";
+import { deliver } from "../../store/deliver.js";
+import { selectReadable, withIds } from "../../store/rows.js";
+import { inGraphOf, selectEntities, type Entity } from "./entities.js";
+
+const FAN_OUT = 40;
+const MOST_RELATIONS = 200;
+
+export interface Relation {
+  subject: Entity;
+  predicate: string;
+  object: Entity;
+  /** The memories that state it. */
+  memoryIds: string[];
+}
+
+export interface Neighbourhood {
+  entities: Entity[];
+  relations: Relation[];
+}
+
+const request = z.object({ id, hops: optional(z.int().min(1).max(MOST_HOPS)) });
+
+/** The entities related to one, itself included, nearest first. */
+export async function neighbourhoodOf(
+  hub: Hub,
+  caller: Caller,
+  input: z.input<typeof request>,
+): Promise<Neighbourhood> {
+  const { id: centre, hops = 1 } = parse(request, input);
+  const walk = { from: [centre], hops, fanOut: FAN_OUT, eligible: inGraphOf(caller, "r") };
+  return inRead(hub, caller, async (read) => {
+    const { tx } = read;
+    const stated = await tx.$queryRaw<
+      { subjectId: string; predicate: string; objectId: string; memoryIds: string[] }[]
+    >`
+      WITH ${reached(walk)}
+      SELECT CASE WHEN reversed THEN id ELSE from_id END AS "subjectId", predicate,
+             CASE WHEN reversed THEN from_id ELSE id END AS "objectId",
+             array_agg(DISTINCT memory_id) AS "memoryIds"
+      FROM reached WHERE hops > 0
+      GROUP BY 1, 2, 3 ORDER BY min(hops), 4 DESC LIMIT ${MOST_RELATIONS}`;
+
+    const ids = [centre, ...stated.flatMap(({ subjectId, objectId }) => [subjectId, objectId])];
+    const entities = await selectEntities(tx, caller, ids);
+    const byId = new Map<string, Entity>(entities.map((entity) => [entity.id, entity]));
+    const relations = stated.flatMap(({ subjectId, objectId, ...relation }) => {
+      const [subject, object] = [byId.get(subjectId), byId.get(objectId)];
+      return subject && object ? [{ subject, object, ...relation }] : [];
+    });
+    // A relation is what a memory says, so its reader gets a receipt and, later, any correction.
+    const stating = withIds(relations.flatMap(({ memoryIds }) => memoryIds));
+    deliver(read, caller, "LOOKUP", await selectReadable(tx, caller, stating));
+    return {
+      entities: entities.toSorted((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id)),
+      relations,
+    };
+  });
+}

@@ -1,0 +1,59 @@
+import { sql, type Sql } from "@memhub/db";
+import { z } from "zod";
+import type { Caller, Identity } from "../../kernel/actors.js";
+import { admit, CALLER_COLUMNS, type CallerRow } from "../../kernel/callers.js";
+import { DEFAULT_FLEET, DEFAULT_TENANT, findMember, tenantNamed } from "../../kernel/directory.js";
+import type { Hub } from "../../kernel/hub.js";
+import { handleOf, name, parse } from "../../kernel/input.js";
+import { inChange, takeTurn, theHubIn } from "../../ledger/change.js";
+import { addAgent } from "./agents.js";
+import { authenticate } from "./authenticate.js";
+import { sessionCaller } from "./sessions.js";
+
+export interface Credentials {
+  key: string | undefined;
+  /** Heeded only with the standalone key. Any other key says by itself who is calling. */
+  agent?: string | undefined;
+  /** The home of that agent, if it is new. */
+  fleet?: string | undefined;
+  /** A console's session. Heeded only without a key. */
+  session?: string | undefined;
+}
+
+/** Says who makes a request, and counts the request against their rate limit. */
+export async function identify(hub: Hub, credentials: Credentials): Promise<Identity> {
+  const identity = await holderOf(hub, credentials);
+  await hub.rateLimit.spend(identity);
+  return identity;
+}
+
+function holderOf(hub: Hub, { key, session, ...named }: Credentials): Promise<Identity> {
+  if (hub.config.standalone && key === STANDALONE_KEY) return standaloneCaller(hub, named);
+  return session && !key ? sessionCaller(hub, session) : authenticate(hub, key);
+}
+
+const STANDALONE_KEY = "standalone";
+
+const naming = z.object({ agent: name.optional(), fleet: name.default(DEFAULT_FLEET) });
+
+/** The default tenant's admin, or the agent that the request names, which is created if new. */
+async function standaloneCaller(hub: Hub, named: z.input<typeof naming>): Promise<Caller> {
+  const { id: tenantId } = await tenantNamed(hub, DEFAULT_TENANT);
+  const { agent, fleet } = parse(naming, named);
+  const wanted: Sql = agent
+    ? sql`a.kind = 'AGENT' AND a.handle = ${handleOf(agent)}`
+    : sql`a.role = 'ADMIN' AND a.suspended_at IS NULL`;
+
+  return inChange(hub, theHubIn(tenantId), async (change) => {
+    if (agent) {
+      const handle = handleOf(agent);
+      await takeTurn(change, "standalone agent", handle);
+      const known = await findMember(change.tx, "AGENT", { handle });
+      if (!known) await addAgent(change, agent, fleet);
+    }
+    const [row] = await change.tx.$queryRaw<[CallerRow]>`
+      SELECT ${CALLER_COLUMNS}, a.id AS "keyId", false AS "readOnly"
+      FROM actors a WHERE ${wanted} ORDER BY a.id LIMIT 1`;
+    return admit(row);
+  });
+}

@@ -1,0 +1,37 @@
+import { sql } from "@memhub/db";
+import type { Feature } from "../../kernel/hub.js";
+import { startCrystallisation } from "./crystallisation/nightly.js";
+import { dropReport, retally, retallyAfter } from "./outcomes/tally.js";
+import { withdrawRules } from "./sources.js";
+
+export type { RecallProfile } from "../../kernel/actors.js";
+export { crystallise, type Crystallisation, type Merge } from "./crystallisation/crystallise.js";
+export { undoMerge } from "./crystallisation/merge.js";
+export {
+  learningPolicy,
+  setLearningPolicy,
+  type LearningPolicy,
+} from "./crystallisation/nightly.js";
+export { listInsights, type Insight, type InsightKind } from "./insights/insights.js";
+export { reportOutcome, type OutcomeResult, type Reported } from "./outcomes/report-outcome.js";
+export { findReports, type Report } from "./outcomes/reports.js";
+export { recordInWords } from "./outcomes/tally.js";
+export { recallProfiles, setRecallProfile, type RecallProfiles } from "./profiles.js";
+export { listRules, meantFor, priorityOf, selectRules } from "./rules/applying.js";
+export { setRule, type RuleSet } from "./rules/set-rule.js";
+export { findSources } from "./sources.js";
+
+export const learningFeature: Feature = {
+  start: startCrystallisation,
+  async retired(change, ids, status) {
+    await retallyAfter(change.tx, sql`o.id = ANY (${ids}::uuid[])`);
+    if (status === "DELETED") await withdrawRules(change, ids, "forgotten");
+  },
+  restored: ({ tx }, ids) => retallyAfter(tx, sql`o.id = ANY (${ids}::uuid[])`),
+  async revised(change, id, { moved, reworded }) {
+    if (moved) await withdrawRules(change, [id], "moved");
+    if (reworded) await retally(change.tx, [id]);
+  },
+  erasing: ({ tx }, id) => dropReport(tx, id),
+  tierChanged: ({ tx }, agentId) => retallyAfter(tx, sql`o.reporter_id = ${agentId}`),
+};

@@ -1,0 +1,83 @@
+import type { Tx } from "@memhub/db";
+import type { Caller } from "../../../kernel/actors.js";
+import { HubError, notFound } from "../../../kernel/errors.js";
+import { isId } from "../../../kernel/ids.js";
+import type { Memory } from "../../../store/memory.js";
+import { selectReadable, withIds } from "../../../store/rows.js";
+
+/** One showing of a memory, which its reporter can report on once. */
+export interface Use {
+  memory: Memory;
+  revision: number;
+  receiptId: string | null;
+}
+
+interface Named {
+  receiptId?: string | undefined;
+  memoryIds?: string[] | undefined;
+}
+
+type Showing = Omit<Use, "memory"> & { id: string };
+
+/** What a report is about. Without a receipt, that is each memory's latest showing to the caller. */
+export async function usesNamed(tx: Tx, caller: Caller, named: Named): Promise<Use[]> {
+  const receipt =
+    named.receiptId === undefined ? null : await ownReceipt(tx, caller, named.receiptId);
+  const ids = [...new Set(named.memoryIds?.length ? named.memoryIds : firstHitOf(receipt))];
+  const memories = await selectReadable(tx, caller, withIds(ids));
+  if (memories.length < ids.length) throw notFound("memory");
+  const showings = receipt?.showings ?? (await latestShowings(tx, caller, ids));
+
+  return memories.map((memory) => {
+    const shown = showings.find(({ id }) => id === memory.id);
+    if (memory.type === "OUTCOME") throw badIds(`${memory.id} is itself a report. Leave it out.`);
+    if (receipt && !shown) {
+      throw badIds(`${memory.id} isn't on that receipt. Name the receipt that showed it, or none.`);
+    }
+    return {
+      memory,
+      revision: shown?.revision ?? memory.revision,
+      receiptId: shown?.receiptId ?? null,
+    };
+  });
+}
+
+interface OwnReceipt {
+  kind: string;
+  showings: Showing[];
+}
+
+async function ownReceipt(tx: Tx, caller: Caller, id: string): Promise<OwnReceipt> {
+  const receipt =
+    isId(id) &&
+    (await tx.receipt.findFirst({
+      where: { id, actorId: caller.id },
+      include: { items: { orderBy: { rank: "asc" } } },
+    }));
+  if (!receipt) throw notFound("receipt");
+  const showings = receipt.items.map(({ memoryId, revision }) => ({
+    id: memoryId,
+    revision,
+    receiptId: receipt.id,
+  }));
+  return { kind: receipt.kind, showings };
+}
+
+/** Blaming every hit of a recall would teach nothing about which of them to trust. */
+function firstHitOf(receipt: OwnReceipt | null): string[] {
+  const first = receipt?.kind === "RECALL" ? receipt.showings[0] : undefined;
+  if (first) return [first.id];
+  throw badIds("Name the memories that you used, or the receipt of a recall that had a hit.");
+}
+
+function latestShowings(tx: Tx, caller: Caller, ids: readonly string[]): Promise<Showing[]> {
+  return tx.$queryRaw`
+    SELECT DISTINCT ON (i.memory_id) i.memory_id AS id, i.revision, r.id AS "receiptId"
+    FROM receipt_items i JOIN receipts r ON r.id = i.receipt_id
+    WHERE i.memory_id = ANY (${ids}::uuid[]) AND r.actor_id = ${caller.id}
+    ORDER BY i.memory_id, r.id DESC, i.revision DESC`;
+}
+
+function badIds(message: string): HubError {
+  return new HubError("BAD_USER_INPUT", message, { field: "memoryIds" });
+}

@@ -1,0 +1,14 @@
+export { findMemories } from "../../store/deliver.js";
+export type { TrackRecord } from "../../store/memory.js";
+export type { Revision } from "../../store/revisions.js";
+export type { WriteMode } from "../../write/inputs.js";
+export { rememberMany, type RememberResult } from "../../write/remember-many.js";
+export { remember, type Remembered } from "../../write/remember.js";
+export { forgetMemories, previewForget, type ForgetPreview } from "./bulk-forget.js";
+export { countMemories, MEMORY_FACETS, type MemoryCount, type MemoryFacet } from "./counts.js";
+export { archiveMemory, eraseMemory, forgetMemory } from "./forget.js";
+export { findRevisions, findStatusPeriods, type StatusPeriod } from "./history.js";
+export { listMemories } from "./read.js";
+export { restoreBatch, restoreMemory, type RestoredBatch } from "./restore.js";
+export { previewRevert, revertAgent, type RevertCounts } from "./revert.js";
+export { updateMemory } from "./update.js";

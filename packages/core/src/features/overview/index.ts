@@ -1,0 +1,7 @@
+export {
+  countJobs,
+  recentActivity,
+  type Activity,
+  type JobCount,
+  type TimeUnit,
+} from "./overview.js";

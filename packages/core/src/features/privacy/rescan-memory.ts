@@ -1,0 +1,65 @@
+import { sql } from "@memhub/db";
+import type { Change } from "../../kernel/hub.js";
+import { digestOf } from "../../kernel/ids.js";
+import type { Memory, Version } from "../../store/memory.js";
+import type { PrivacyPolicy } from "../../store/privacy-policy.js";
+import { amendRevision, asItRead } from "../../store/revisions.js";
+import { LOCKED, selectForUpkeep } from "../../store/rows.js";
+import { holdIfDue, requestRelease, rescreen } from "../../write/holds.js";
+import { describe, versionOf } from "../../write/prepare.js";
+import { catchUp } from "../../write/restore.js";
+import { reviseMemory } from "../../write/save.js";
+import type { Screened } from "../../write/screen.js";
+import { otherTwin } from "../../write/twins.js";
+
+/** Applies the policy to one stored memory, and to its earlier revisions. */
+export async function rescanMemory(
+  change: Change,
+  policy: PrivacyPolicy,
+  id: string,
+): Promise<void> {
+  const [stored] = await selectForUpkeep(change.tx, sql`m.id = ${id}`, LOCKED);
+  if (!stored) return;
+  const screened = rescreen(policy, stored);
+  const memory = screened.masked
+    ? await mask(change, stored, screened)
+    : await flag(change, stored, screened);
+  if (memory.revision > 1) await maskHistory(change, policy, memory);
+
+  // Masking makes a new revision, which withdraws the memory's reviews.
+  if (!screened.masked) await holdIfDue(change, policy, memory);
+  else if (memory.status === "HELD") await requestRelease(change, memory);
+  else await catchUp(change, [memory]);
+}
+
+async function mask(change: Change, memory: Memory, screened: Screened): Promise<Memory> {
+  const prepared = describe(screened);
+  // Masking can make two memories read the same. Both stay.
+  if (await otherTwin(change, memory, prepared)) prepared.fingerprint = memory.id;
+  return reviseMemory(change, memory, prepared, { action: "memory.masked" });
+}
+
+async function flag(change: Change, memory: Memory, screened: Screened): Promise<Memory> {
+  const flags = flagsOf(versionOf(screened, memory));
+  if (digestOf(flags) === digestOf(flagsOf(memory))) return memory;
+  const flagged = { ...memory, ...flags };
+  await amendRevision(change, memory.id, flagged);
+  change.record({ action: "memory.flagged", targetId: memory.id, details: { pii: flags.pii } });
+  return flagged;
+}
+
+function flagsOf({ pii, piiSpans }: Version): Pick<Version, "pii" | "piiSpans"> {
+  return { pii, piiSpans };
+}
+
+/** Otherwise `revisions` and `asOf` would still show what was masked. */
+async function maskHistory(change: Change, policy: PrivacyPolicy, memory: Memory): Promise<void> {
+  const flagged = sql`m.revision < ${memory.revision} AND m.pii <> '{}'`;
+  for (const earlier of await asItRead(change.tx, memory, flagged)) {
+    const screened = rescreen(policy, earlier);
+    if (!screened.masked) continue;
+    const { revision } = earlier;
+    await amendRevision(change, memory.id, { ...describe(screened).version, revision });
+    change.record({ action: "revision.masked", targetId: memory.id, details: { revision } });
+  }
+}

@@ -1,0 +1,74 @@
+import { maskSecrets } from "@memhub/text";
+import { z } from "zod";
+import type { Caller } from "../../kernel/actors.js";
+import { actingAs } from "../../kernel/callers.js";
+import { findMember } from "../../kernel/directory.js";
+import { notFound } from "../../kernel/errors.js";
+import type { Hub } from "../../kernel/hub.js";
+import { moment, optional, parse, text } from "../../kernel/input.js";
+import { LIMITS } from "../../kernel/limits.js";
+import { assertRole } from "../../kernel/rights.js";
+import { inRead } from "../../ledger/change.js";
+import { embedQuestion } from "../../search/embeddings.js";
+import { findHits, findLeads } from "../../search/hits.js";
+import type { RecallHit } from "../../search/succession.js";
+import { deliverAnswer, type DeliveredMemory } from "../../store/deliver.js";
+import { memoryFilter } from "../../store/filter.js";
+import { writeBrief, type Brief } from "./brief.js";
+
+const recallInput = z.object({
+  query: text(LIMITS.question),
+  limit: optional(z.int().min(1).max(LIMITS.hits)),
+  filter: optional(memoryFilter),
+  includeSuperseded: optional(z.boolean()),
+  asOf: optional(moment),
+  brief: optional(z.boolean()),
+  asAgent: optional(z.string()),
+});
+export type RecallInput = z.input<typeof recallInput>;
+
+export interface Recall {
+  receiptId: string;
+  hits: RecallHit<DeliveredMemory>[];
+  /** No embedding model could serve, so only the question's words were matched. */
+  keywordsOnly: boolean;
+  brief: Brief | null;
+}
+
+export async function recall(hub: Hub, caller: Caller, input: RecallInput): Promise<Recall> {
+  const asked = parse(recallInput, input);
+  const query = await maskSecrets(asked.query);
+  const asker = asked.asAgent === undefined ? caller : await agentFor(hub, caller, asked.asAgent);
+  const search = { ...asked, query };
+  // No transaction waits for the embedder. What is shown is read, and permitted, in the second. That
+  // one may wait for the first, which is ahead of it in the queue for a connection.
+  const embedding = embedQuestion(hub, query);
+  const leads = hub.db.inTenant(caller.tenant.id, (tx) => findLeads(tx, asker, search), "routine");
+  const question = await Promise.race([embedding, leads.then(() => embedding)]);
+
+  const answer = await inRead(
+    hub,
+    caller,
+    async (read) => {
+      if (asker !== caller) read.record({ action: "agent.asked_as", targetId: asker.id });
+      const hits = await findHits(read.tx, asker, { ...search, question }, leads);
+      const receipt = { kind: "RECALL", question: query, asOf: asked.asOf } as const;
+      return deliverAnswer(read, caller, receipt, (view) => ({
+        answer: { hits: hits.map((hit) => ({ ...hit, memory: view(hit.memory) })) },
+        shown: hits.map(({ memory }) => memory),
+      }));
+    },
+    "routine",
+  );
+  const brief = asked.brief ? await writeBrief(hub, caller.tenant.id, query, answer.hits) : null;
+  return { ...answer, keywordsOnly: question === null, brief };
+}
+
+/** An admin may ask with an agent's eyes. The receipt is the admin's: the agent was shown nothing. */
+function agentFor(hub: Hub, admin: Caller, id: string): Promise<Caller> {
+  assertRole(admin, "ADMIN");
+  return hub.db.inTenant(admin.tenant.id, async (tx) => {
+    if (!(await findMember(tx, "AGENT", { id }))) throw notFound("agent");
+    return actingAs(tx, id);
+  });
+}

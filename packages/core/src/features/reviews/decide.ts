@@ -1,0 +1,100 @@
+import type { Tx } from "@memhub/db";
+import type { Caller } from "../../kernel/actors.js";
+import { audienceOf, isSameAudience, widenedFor, type Audience } from "../../kernel/audience.js";
+import { HubError, notFound } from "../../kernel/errors.js";
+import type { Change, Hub } from "../../kernel/hub.js";
+import { inChange } from "../../ledger/change.js";
+import { draftOf } from "../../store/draft.js";
+import type { Memory } from "../../store/memory.js";
+import { reviewsWithIds, selectReviews, type Decision, type Review } from "../../store/reviews.js";
+import { LOCKED, selectReadable, withIds } from "../../store/rows.js";
+import { prepare, type Prepared } from "../../write/prepare.js";
+import { retire, supersede } from "../../write/retire.js";
+import { closeReview } from "../../write/reviews.js";
+import { applyRevision, release } from "../../write/revise.js";
+import { takeTurnOnKey } from "../../write/rivals.js";
+import { refuseLateTwin } from "../../write/twins.js";
+
+/** An open review with its memories. In a conflict, `memory` is the one that would stay. */
+interface Case {
+  review: Review;
+  memory: Memory;
+  rival: Memory | undefined;
+}
+
+/** Decides a review that is about memories. Its caller has checked the reviewer's role. */
+export async function decideOnMemory(
+  hub: Hub,
+  caller: Caller,
+  { id, decision, reason, keepRival = false }: Decision & { keepRival?: boolean | undefined },
+): Promise<Review> {
+  const seen = await hub.db.inTenant(caller.tenant.id, (tx) => openCase(tx, caller, id, keepRival));
+  const audience = audienceOnApproval(seen);
+  // A wider audience means another scan, under today's policy.
+  const widened =
+    decision === "APPROVE" && !isSameAudience(audience, seen.memory)
+      ? await prepare(hub, caller.tenant.id, draftOf(seen.memory, audience))
+      : null;
+
+  return inChange(hub, caller, async (change) => {
+    const { memory, rival } = seen;
+    await takeTurnOnKey(change, memory);
+    await selectReadable(change.tx, caller, withIds([memory.id, rival?.id ?? ""]), LOCKED);
+    // Any change to its memories would have withdrawn the review, so `widened` is still right.
+    const open = await openCase(change.tx, caller, id, keepRival);
+    const status = decision === "APPROVE" ? "APPROVED" : "REJECTED";
+    const closed = await closeReview(change, open.review, status, reason);
+    if (decision === "APPROVE") await approve(change, caller, open, widened);
+    else if (open.memory.status === "HELD") {
+      await retire(change, [open.memory], { status: "DELETED", action: "memory.rejected" });
+    }
+    return closed;
+  }).catch(refuseLateTwin);
+}
+
+async function openCase(tx: Tx, caller: Caller, id: string, keepRival: boolean): Promise<Case> {
+  const [review] = await selectReviews(tx, caller, reviewsWithIds([id]));
+  if (!review) throw notFound("review");
+  if (review.status !== "OPEN") {
+    throw new HubError("CONFLICT", `This review is already ${review.status}. Reload the inbox.`);
+  }
+  if (keepRival && !review.rivalId) {
+    throw new HubError("BAD_USER_INPUT", "keepRival applies to conflicts only. Leave it out.", {
+      field: "keepRival",
+    });
+  }
+  const ids = [review.memoryId ?? "", review.rivalId ?? ""];
+  const found = await selectReadable(tx, caller, withIds(ids));
+  const [memory, rival] = (keepRival ? ids.toReversed() : ids).map((each) =>
+    found.find((candidate) => candidate.id === each),
+  );
+  if (!memory) throw notFound("review");
+  return { review, memory, rival };
+}
+
+function audienceOnApproval({ review, memory, rival }: Case): Audience {
+  return rival ? widenedFor(memory, rival) : audienceOf(review);
+}
+
+async function approve(
+  change: Change,
+  reviewer: Caller,
+  { review, memory, rival }: Case,
+  widened: Prepared | null,
+): Promise<void> {
+  if (memory.status === "EXPIRED") {
+    throw new HubError("CONFLICT", "The memory has expired since. Reject the review instead.");
+  }
+  if (rival) {
+    const grounds = { basis: review.basis ?? "DETECTED", reason: review.reason ?? "" };
+    await supersede(change, rival, memory, grounds);
+  }
+  if (widened) {
+    await applyRevision(change, reviewer, memory, widened, {
+      action: "memory.promoted",
+      approved: true,
+    });
+  } else if (memory.status === "HELD") {
+    await release(change, memory, null);
+  }
+}

@@ -1,0 +1,105 @@
+import { sql, type Tx } from "@memhub/db";
+import { z } from "zod";
+import type { Caller } from "../../kernel/actors.js";
+import { forbidden, HubError } from "../../kernel/errors.js";
+import type { Change, Hub } from "../../kernel/hub.js";
+import { optional } from "../../kernel/input.js";
+import { parseForStoring } from "../../kernel/refuse-secrets.js";
+import { assertRole } from "../../kernel/rights.js";
+import { inChange } from "../../ledger/change.js";
+import { activate } from "./activate.js";
+import { oneSkill, type OneSkill } from "./inputs.js";
+import { deliverVersions } from "./receipts.js";
+import { canDeprecateSkill, canRollBackSkill } from "./rights.js";
+import { currentVersion, selectVersions } from "./rows.js";
+import { skillAt, type Skill, type SkillVersion } from "./skill.js";
+import { setStatus, takeTurnOnSkills } from "./store.js";
+import { withdrawReviewOf } from "./submit.js";
+
+/** Takes a skill out of use. If it never was in use, this withdraws its draft or its proposal. */
+export async function deprecateSkill(hub: Hub, caller: Caller, input: OneSkill): Promise<Skill> {
+  const { id, reason } = await parseForStoring(oneSkill, input);
+  return changing(hub, caller, id, async (change, current) => {
+    const ownUnreviewed = current.status !== "ACTIVE" && current.author.id === caller.id;
+    if (!ownUnreviewed && !canDeprecateSkill(caller, current)) {
+      throw forbidden(
+        "Deprecating this skill needs a reviewer. Ask one, or propose a new version.",
+      );
+    }
+    if (!["ACTIVE", "DRAFT", "PROPOSED"].includes(current.status)) return current;
+    await withdrawReviewOf(change, current);
+    return setStatus(change, current, "DEPRECATED", "skill.deprecated", reason);
+  });
+}
+
+/** Takes a harmful skill out of use, so that it can't be proposed again or rolled back to. */
+export async function quarantineSkill(hub: Hub, caller: Caller, input: OneSkill): Promise<Skill> {
+  assertRole(caller, "REVIEWER");
+  const { id, reason } = await parseForStoring(oneSkill, input);
+  return changing(hub, caller, id, async (change, current) => {
+    if (current.status === "QUARANTINED") return current;
+    await withdrawReviewOf(change, current);
+    return setStatus(change, current, "QUARANTINED", "skill.quarantined", reason);
+  });
+}
+
+const rollBack = oneSkill.extend({ version: optional(z.int32()) });
+
+/** Makes a version that was once live the live one again. */
+export async function rollBackSkill(
+  hub: Hub,
+  caller: Caller,
+  input: z.input<typeof rollBack>,
+): Promise<Skill> {
+  const { id, version, reason } = await parseForStoring(rollBack, input);
+  return changing(hub, caller, id, async (change, current) => {
+    const assertMay = (concerned: SkillVersion): void => {
+      if (canRollBackSkill(caller, concerned)) return;
+      throw forbidden("Rolling a shared skill back needs a reviewer. Ask one.");
+    };
+    assertMay(current);
+    const target = await onceLive(change.tx, caller, current, version);
+    assertMay(target);
+    if (target.status === "QUARANTINED") assertRole(caller, "ADMIN");
+    if (target.status === "ACTIVE") return target;
+    return activate(change, caller, target, "skill.rolled_back", reason);
+  });
+}
+
+/** By default the one before the live version or, with none live, the one that was live last. */
+async function onceLive(
+  tx: Tx,
+  caller: Caller,
+  current: SkillVersion,
+  number: number | undefined,
+): Promise<SkillVersion> {
+  const live = current.status === "ACTIVE";
+  const usual = sql`v.status = 'DEPRECATED' AND ${live ? sql`v.number < ${current.number}` : true}`;
+  const [found] = await selectVersions(
+    tx,
+    caller,
+    sql`v.skill_id = ${current.skillId} AND v.approved_at IS NOT NULL
+      AND ${number === undefined ? usual : sql`v.number = ${number}`}`,
+    sql`ORDER BY ${live ? sql`v.number` : sql`v.changed_at`} DESC LIMIT 1`,
+  );
+  if (found) return found;
+  const missing = number === undefined ? "no earlier version" : `no version ${number}`;
+  throw new HubError(
+    "CONFLICT",
+    `The skill has ${missing} that was approved. Propose one instead.`,
+  );
+}
+
+function changing(
+  hub: Hub,
+  caller: Caller,
+  id: string,
+  work: (change: Change, current: SkillVersion) => Promise<SkillVersion>,
+): Promise<Skill> {
+  return inChange(hub, caller, async (change) => {
+    await takeTurnOnSkills(change);
+    const changed = await work(change, await currentVersion(change.tx, caller, id));
+    const [shown = changed] = await deliverVersions(change, caller, "DESCRIPTION", [changed]);
+    return skillAt(shown);
+  });
+}

@@ -1,0 +1,90 @@
+import { sql } from "@memhub/db";
+import { PII_KINDS, type PiiKind } from "@memhub/text";
+import type { Change, Hub } from "../../kernel/hub.js";
+import { masked } from "../../kernel/personal-data.js";
+import { inChange, theHubIn } from "../../ledger/change.js";
+import { actionFor, readPolicy } from "../../store/privacy-policy.js";
+import { isText } from "./format/folder.js";
+import { distinctTerms } from "./meaning.js";
+import { digestOfFolder, withHash } from "./prepare.js";
+import { among, selectAnyVersions } from "./rows.js";
+import type { SkillVersion } from "./skill.js";
+import { addFiles, loadFolder, recordOn, takeTurnOnSkills } from "./store.js";
+import { selectEvidence, selectWorkflows, type Workflow } from "./workflows/workflow.js";
+
+type Masks = (kind: PiiKind) => boolean;
+
+/** Masks in stored skills and workflows what the policy now masks. They are embedded anew later. */
+export async function rescanSkills(hub: Hub, tenantId: string): Promise<void> {
+  const inStep = <T>(work: (change: Change) => Promise<T>): Promise<T> =>
+    inChange(hub, theHubIn(tenantId), work, "background");
+  const policy = await inStep(({ tx }) => readPolicy(tx));
+  const masksAt =
+    ({ scope }: SkillVersion | Workflow): Masks =>
+    (kind) =>
+      actionFor(policy, kind, scope) === "MASK";
+
+  for (const version of await inStep(({ tx }) => selectAnyVersions(tx, sql`v.pii <> '{}'`))) {
+    const masks = masksAt(version);
+    if (version.pii.some(masks)) await inStep((change) => maskVersion(change, version.id, masks));
+  }
+  for (const workflow of await inStep(({ tx }) => selectWorkflows(tx, sql`TRUE`, sql`TRUE`))) {
+    const masks = masksAt(workflow);
+    if (PII_KINDS.some(masks)) await inStep((change) => maskWorkflow(change, workflow, masks));
+  }
+}
+
+async function maskVersion(change: Change, id: string, masks: Masks): Promise<void> {
+  const { tx } = change;
+  await takeTurnOnSkills(change);
+  const [version] = await selectAnyVersions(tx, among("v.id", [id]));
+  if (!version) return;
+  const stored = await loadFolder(tx, id);
+  const [description, frontmatter, body] = masked(
+    [stored.description, stored.frontmatter, stored.body] as const,
+    masks,
+  );
+  const files = stored.files.map((file) => {
+    if (!isText(file.content)) return withHash(file, false);
+    const text = masked(file.content.toString(), masks);
+    return withHash({ ...file, content: Buffer.from(text) }, masked(text) !== text);
+  });
+  const { name } = stored;
+  // A path is left as it is, since the skill refers to it.
+  const inPaths = (kind: PiiKind): boolean =>
+    files.some(({ path }) => masked(path, (each) => each === kind) !== path);
+  await tx.$executeRaw`
+    UPDATE skill_versions SET description = ${description}, body = ${body},
+      frontmatter = ${JSON.stringify(frontmatter)}::jsonb,
+      pii = ${version.pii.filter((kind) => !masks(kind) || inPaths(kind))}::text[],
+      digest = ${digestOfFolder({ name, description, frontmatter, body }, files)},
+      terms = ${distinctTerms(`${name} ${description}`)}::text[],
+      body_terms = ${distinctTerms(body)}::text[], space = '', embedding = NULL
+    WHERE id = ${id}`;
+  await tx.skillFile.deleteMany({ where: { versionId: id } });
+  await addFiles(tx, id, files);
+  recordOn(change, version, "skill.masked");
+}
+
+async function maskWorkflow(
+  { tx, record }: Change,
+  workflow: Workflow,
+  masks: Masks,
+): Promise<void> {
+  const description = masked(workflow.description, masks);
+  let changed = description !== workflow.description;
+  if (changed) {
+    await tx.$executeRaw`
+      UPDATE workflows SET description = ${description}, space = '', embedding = NULL,
+        terms = ${distinctTerms(`${workflow.name} ${description}`)}::text[]
+      WHERE id = ${workflow.id}`;
+  }
+  const own = sql`e.workflow_id = ${workflow.id}`;
+  for (const { id, note, steps } of await selectEvidence(tx, own, workflow.occurrences)) {
+    const data = { note: masked(note, masks), steps: masked(steps, masks) };
+    if (JSON.stringify(data) === JSON.stringify({ note, steps })) continue;
+    await tx.workflowEvidence.updateMany({ where: { id }, data });
+    changed = true;
+  }
+  if (changed) record({ action: "workflow.masked", targetId: workflow.id });
+}

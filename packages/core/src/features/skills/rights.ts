@@ -1,0 +1,45 @@
+import { reaches, type Caller } from "../../kernel/actors.js";
+import type { Audience } from "../../kernel/audience.js";
+import {
+  assertCanChange,
+  assertCanWrite,
+  canChange,
+  canWrite,
+  hasRole,
+} from "../../kernel/rights.js";
+import type { SkillVersion } from "./skill.js";
+
+type Owned = Pick<SkillVersion, keyof Audience | "author">;
+
+/** A review stands in for the right to write at ORG scope, as it does when a memory is promoted. */
+export function canPropose(caller: Caller, audience: Audience): boolean {
+  const readsThere =
+    audience.scope === "ORG" && reaches(caller.trust, audience.minTrust ?? "ADMIN");
+  return canWrite(caller, audience) || (readsThere && !caller.readOnly);
+}
+
+export function assertCanPropose(caller: Caller, audience: Audience): void {
+  if (!canPropose(caller, audience)) assertCanWrite(caller, audience);
+}
+
+/** A skill is its author's, as a plain memory is. */
+function asNote(version: Owned): Parameters<typeof canChange>[1] {
+  return { ...version, type: "FACT", addresseeId: null };
+}
+
+export function assertCanMove(caller: Caller, version: Owned): void {
+  assertCanChange(caller, asNote(version));
+}
+
+function reviews(caller: Caller): boolean {
+  return hasRole(caller, "REVIEWER") && !caller.readOnly;
+}
+
+export function canDeprecateSkill(caller: Caller, version: Owned): boolean {
+  return reviews(caller) || canChange(caller, asNote(version));
+}
+
+/** To choose what others run is a reviewer's decision, even among versions once approved. */
+export function canRollBackSkill(caller: Caller, version: Owned): boolean {
+  return reviews(caller) || (version.scope === "AGENT" && canChange(caller, asNote(version)));
+}

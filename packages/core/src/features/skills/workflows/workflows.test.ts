@@ -1,0 +1,193 @@
+import { expect, test } from "vitest";
+import * as core from "../../../../test/core.js";
+import { openHub } from "../../../../test/hub.js";
+import { startLanguageService } from "../../../../test/language-service.js";
+import { outcomeOf } from "../../../../test/outcome.js";
+import { newSkillScene } from "../../../../test/skills.js";
+import { draftIfDue } from "./draft.js";
+import { mine } from "./mine.js";
+import { readsAsProcedure } from "./procedure.js";
+
+const PROCEDURE = "To roll back zanzibar-api, run `deployctl rollback`, then check its health.";
+const ROTATION = {
+  name: "Rotate the TLS certificate",
+  description: "Rotates the TLS certificate of the gateway before it expires.",
+  steps: ["Run `certctl renew`", "Reload the gateway"],
+};
+
+async function provenProcedure() {
+  const scene = await newSkillScene();
+  const [writer, user] = [await scene.agent(), await scene.agent()];
+  const memory = await scene.stored(writer, PROCEDURE);
+  for (const by of [user, user, writer]) await scene.report(by, memory.id);
+  return { ...scene, writer, user, memory, review: await scene.drafted() };
+}
+
+test("repeated successes become a proposal that cites them, and then a skill in bootstrap", async () => {
+  const { hub, admin, agent, memory, review, approve, skillMd } = await provenProcedure();
+  const text = await skillMd(admin, review.versionId);
+  expect(text).toContain(PROCEDURE);
+  expect(text).toContain(
+    `\`${memory.id}\`, revision 1, reported to have worked 3 times by 2 agents`,
+  );
+  await approve(review);
+  const { skills, context } = await core.bootstrap(hub, await agent(), {});
+  expect(skills).toMatchObject([{ name: "roll-back-zanzibar-api", findings: [] }]);
+  expect(context).toContain("- roll-back-zanzibar-api: Roll back zanzibar-api.");
+  expect((await core.bootstrap(hub, await agent("billing"), {})).skills).toEqual([]);
+});
+
+test("neither a fact nor a procedure that often fails is mined", async () => {
+  const { hub, admin, tenant, agent, stored, report } = await newSkillScene();
+  const user = await agent();
+  const [fact, flaky] = [
+    await stored(user, "The gateway uses port 443."),
+    await stored(user, PROCEDURE),
+  ];
+  for (let times = 0; times < 2; times++) await report(user, flaky.id, "FAILURE");
+  for (const { id } of [fact, flaky]) {
+    for (let times = 0; times < 3; times++) await report(user, id);
+    await mine(hub, tenant.id, id);
+  }
+  expect((await core.listWorkflows(hub, admin, {})).nodes).toEqual([]);
+});
+
+test("a rejected proposal comes back only after as much new evidence", async () => {
+  const { hub, tenant, user, memory, review, reject, report, inbox, drafted } =
+    await provenProcedure();
+  await reject(review);
+  for (let times = 0; times < 3; times++) {
+    await mine(hub, tenant.id, memory.id);
+    expect(await inbox()).toEqual([]);
+    await report(user, memory.id);
+  }
+  expect((await drafted()).revision).toBe(2);
+});
+
+test("a superseded procedure marks its skill outdated, and its proven successor is the next version", async () => {
+  const { user, writer, memory, review, approve, stored, report, drafted, live, skillMd, admin } =
+    await provenProcedure();
+  await approve(review);
+  const successor = await stored(writer, PROCEDURE.replace("rollback", "undo"), {
+    supersedes: [memory.id],
+  });
+  expect((await live(user, "roll-back-zanzibar-api"))?.outdated).toBe(true);
+  for (let times = 0; times < 3; times++) await report(user, successor.id);
+  const next = await drafted();
+  expect(next.revision).toBe(2);
+  expect(await skillMd(admin, next.versionId)).not.toContain("deployctl rollback");
+});
+
+test("a skill is never wider than its source, and is erased with it", async () => {
+  const { hub, admin, writer, user, memory, review, approve, names, tablesHolding } =
+    await provenProcedure();
+  await approve(review);
+  const [{ id }] = (await core.listSkills(hub, user, {})).nodes as [core.Skill];
+  expect(await outcomeOf(core.reviseSkill(hub, user, { id, scope: "ORG" }))).toBe("BAD_USER_INPUT");
+  await approve((await core.reviseSkill(hub, user, { id, description: "Reworded." })).review);
+  await core.promoteMemory(hub, writer, { id: memory.id, scope: "AGENT" });
+  expect([await names(user), (await core.listWorkflows(hub, user, {})).nodes]).toEqual([[], []]);
+  expect(await tablesHolding("zanzibar")).toEqual(
+    expect.arrayContaining(["skill_versions", "workflows"]),
+  );
+  await core.eraseMemory(hub, admin, memory.id);
+  expect(await tablesHolding("zanzibar")).toEqual([]);
+});
+
+test("similar workflows of the same readers merge, and the third sighting is drafted", async () => {
+  const { hub, admin, agent, drafted, skillMd } = await newSkillScene();
+  const [one, other] = [await agent(), await agent()];
+  const track = (by: core.Caller, more = {}) =>
+    core.trackWorkflow(hub, by, { ...ROTATION, ...more });
+  const { workflow } = await track(one, { note: "It expired on staging." });
+  expect((await track(await agent("billing"))).merged).toBe(false);
+  expect((await track(one, { name: "Triage", description: "Labels new bugs." })).merged).toBe(
+    false,
+  );
+  expect(await track(other, { name: "Rotating gateway TLS certificates" })).toMatchObject({
+    merged: true,
+    workflow: { id: workflow.id, status: "RECOMMENDED", occurrences: 2 },
+  });
+  await track(other);
+  const text = await skillMd(admin, (await drafted()).versionId);
+  expect(text).toContain("1. Run `certctl renew`\n2. Reload the gateway");
+  expect(text).toMatch(/Carried out 3 times by 2 agents.*\n.*It expired on staging/);
+  expect(await outcomeOf(core.proposeWorkflow(hub, one, { id: workflow.id }))).toBe("CONFLICT");
+});
+
+test.each([
+  ["enable maintenance mode", "disable maintenance mode", [], []],
+  ["scale up the api cluster", "scale down the api cluster", [], []],
+  ["flush the cache", "flush the caches", ["Run `cachectl flush eu`"], ["Run `cachectl flush us`"]],
+])("%s and %s stay apart", async (name, otherName, steps, otherSteps) => {
+  const { hub, agent } = await newSkillScene();
+  const by = await agent();
+  const description = "Routine upkeep of the shop's production servers during a planned window.";
+  const track = async (more: object) =>
+    (await core.trackWorkflow(hub, by, { name, description, steps, ...more })).merged;
+  await track({});
+  expect(await track({ name: otherName, steps: otherSteps })).toBe(false);
+  expect(await track({ name: `${name} again` })).toBe(true);
+});
+
+test("evidence cites only what all its readers can read, and goes with what it cites", async () => {
+  const { hub, admin, agent, stored, tablesHolding } = await newSkillScene();
+  const author = await agent();
+  const track = (by: core.Caller, { id }: { id: string }) =>
+    core.trackWorkflow(hub, by, { ...ROTATION, note: "zanzibar", memoryIds: [id] });
+  const own = await stored(author, "Mine alone.", { scope: "AGENT" });
+  expect(await outcomeOf(track(author, own))).toBe("BAD_USER_INPUT");
+  expect(await outcomeOf(track(await agent(), own))).toBe("NOT_FOUND");
+  const { workflow } = await core.trackWorkflow(hub, author, ROTATION);
+  const shared = await stored(author, "zanzibar");
+  await track(author, shared);
+  await core.proposeWorkflow(hub, author, { id: workflow.id });
+  await core.eraseMemory(hub, admin, shared.id);
+  expect(await tablesHolding("zanzibar")).toEqual([]);
+  expect(await core.findWorkflows(hub, author, [workflow.id])).toMatchObject([
+    { status: "TRACKING", occurrences: 1 },
+  ]);
+});
+
+test("a language model words the draft without seeing personal data, unless it changes a command", async () => {
+  const service = await startLanguageService();
+  const hub = await openHub({ languageModel: service.config });
+  try {
+    const { admin, tenant, agent, drafted, reject, skillMd } = await newSkillScene(hub);
+    const author = await agent();
+    const draftWith = async (command: string) => {
+      service.answers = {
+        description: "By the model.",
+        steps: [`Renew with \`${command}\``, "Tell [EMAIL_1]"],
+      };
+      const steps = ["Run `certctl renew`", "Mail dana.reyes@fastmail.com"];
+      for (let times = 0; times < 3; times++) {
+        const { workflow } = await core.trackWorkflow(hub, author, { ...ROTATION, steps });
+        await draftIfDue(hub, tenant.id, workflow.id);
+      }
+      const review = await drafted();
+      await reject(review);
+      return skillMd(admin, review.versionId);
+    };
+    expect(await draftWith("certctl renew")).toMatch(
+      /By the model.*Tell dana\.reyes.*Carried out 3/s,
+    );
+    expect(await draftWith("certctl purge")).toContain("1. Run `certctl renew`");
+    expect(service.inputs.join()).not.toContain("fastmail");
+  } finally {
+    await hub.close();
+    service.close();
+  }
+});
+
+test.each([
+  ["Roll back auth-service with `deployctl rollback`.", true],
+  ["1. Drain the node\n2. Reboot it", true],
+  ["To clear the cache, restart the edge proxy.", true],
+  ["先停止服务，然后清理缓存。", true],
+  ["Deploy is slow on Fridays.", false],
+  ["The release failed, and then the pager went off.", false],
+  ["We prefer tabs.", false],
+])("%j reads as a procedure: %s", (text, expected) => {
+  expect(readsAsProcedure(text)).toBe(expected);
+});

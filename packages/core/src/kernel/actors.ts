@@ -1,0 +1,61 @@
+/** From least to most trusted. */
+export const TRUST_TIERS = ["RESTRICTED", "STANDARD", "CROSS_FLEET", "ADMIN"] as const;
+export type TrustTier = (typeof TRUST_TIERS)[number];
+
+/** From least to most powerful. */
+export const ROLES = ["VIEWER", "REVIEWER", "ADMIN"] as const;
+export type Role = (typeof ROLES)[number];
+
+export type ActorKind = "AGENT" | "PERSON" | "HUB";
+
+export interface Tenant {
+  id: string;
+  name: string;
+}
+
+export interface Fleet {
+  id: string;
+  name: string;
+}
+
+/** An agent has a tier, a person has a role, and the hub itself has neither. */
+export interface Actor {
+  id: string;
+  kind: ActorKind;
+  name: string;
+  trust: TrustTier | null;
+  role: Role | null;
+}
+
+/** The actor behind a request, as its key shows. */
+export interface Caller extends Actor {
+  tenant: Tenant;
+  fleet: Fleet | null;
+  keyId: string;
+  readOnly: boolean;
+  /** Its own recall settings, over the tenant's. */
+  profile: RecallProfile;
+  /** Set for a person in the console. */
+  sessionId?: string | undefined;
+}
+
+/** Manages tenants and belongs to none. */
+export interface Operator {
+  kind: "OPERATOR";
+}
+
+export type Identity = Caller | Operator;
+
+export function reaches(tier: TrustTier | null, needed: TrustTier): boolean {
+  return tier !== null && TRUST_TIERS.indexOf(tier) >= TRUST_TIERS.indexOf(needed);
+}
+
+/** A setting that is left out is the tenant's or, failing that, the hub's to choose. */
+export interface RecallProfile {
+  limit?: number;
+  relevanceFloor?: number;
+  keywordWeight?: number;
+  hops?: number;
+  freshness?: number;
+  outcomeWeight?: number;
+}

@@ -1,0 +1,47 @@
+import { sql, type Sql, type Tx } from "@memhub/db";
+import type { Caller } from "./actors.js";
+import { forbidden } from "./errors.js";
+
+/** The columns of a `Caller` that come from the actor `a`, its tenant and its fleet. */
+export const CALLER_COLUMNS: Sql = sql`
+  a.id, a.kind, a.name, a.trust, a.role, a.suspended_at IS NOT NULL AS suspended,
+  (SELECT jsonb_build_object('id', id, 'name', name) FROM tenants) AS tenant,
+  (SELECT jsonb_build_object('id', id, 'name', name) FROM fleets WHERE id = a.fleet_id) AS fleet,
+  (SELECT recall_profile FROM actors WHERE id = a.tenant_id) || a.recall_profile AS profile`;
+
+export type CallerRow = Caller & { suspended: boolean };
+
+export function admit({ suspended, ...caller }: CallerRow): Caller {
+  if (suspended) throw forbidden(`${caller.name} is suspended. Ask an admin to lift that.`);
+  return caller;
+}
+
+/** Checks callers again, all at once. Each comes back as it is today, or null if it is shut out. */
+export async function readmit(
+  tx: Tx,
+  callers: readonly Pick<Caller, "id" | "keyId" | "sessionId">[],
+): Promise<(Caller | null)[]> {
+  if (callers.length === 0) return [];
+  const given = callers.map(({ id, keyId, sessionId }, place) => ({ place, id, keyId, sessionId }));
+  const now = new Date();
+  const rows = await tx.$queryRaw<(CallerRow & { place: number })[]>`
+    SELECT place, ${CALLER_COLUMNS}, "keyId", coalesce(k.read_only, false) AS "readOnly"
+    FROM jsonb_to_recordset(${JSON.stringify(given)}::jsonb)
+      AS given (place int, id uuid, "keyId" uuid, "sessionId" uuid)
+    JOIN actors a ON a.id = given.id
+    LEFT JOIN api_keys k ON k.id = "keyId"
+    WHERE k.revoked_at IS NULL AND coalesce(k.expires_at > ${now}, true)
+      AND ("sessionId" IS NULL OR EXISTS (SELECT FROM sessions WHERE id = "sessionId" AND expires_at > ${now}))`;
+  const admitted: (Caller | null)[] = callers.map(() => null);
+  for (const { place, suspended, ...caller } of rows) {
+    if (!suspended) admitted[place] = { ...caller, sessionId: callers[place]?.sessionId };
+  }
+  return admitted;
+}
+
+/** An actor's rights of today, for work that the hub finishes on its behalf. */
+export async function actingAs(tx: Tx, actorId: string): Promise<Caller> {
+  const [{ suspended, ...caller }] = await tx.$queryRaw<[CallerRow]>`
+    SELECT ${CALLER_COLUMNS}, a.id AS "keyId" FROM actors a WHERE a.id = ${actorId}`;
+  return { ...caller, readOnly: suspended };
+}

@@ -1,0 +1,70 @@
+import type { Database, Tx } from "@memhub/db";
+import type { Embedder, LanguageModel } from "@memhub/models";
+import type { Logger } from "pino";
+import type { Caller } from "./actors.js";
+import type { HubConfig } from "./config.js";
+import type { MemoryStatus } from "./kinds.js";
+import type { Metrics } from "./metrics.js";
+import type { RateLimit } from "./rate-limit.js";
+import type { NewEvent, NewReceipt } from "./records.js";
+import type { WakeUps } from "./wake-ups.js";
+
+/** What every service is handed. */
+export interface Hub {
+  config: HubConfig;
+  db: Database;
+  embedder: Embedder;
+  languageModel: LanguageModel | null;
+  log: Logger;
+  metrics: Metrics;
+  rateLimit: RateLimit;
+  wakeUps: WakeUps;
+  features: readonly Feature[];
+  /** Null if the hub has no Redis. */
+  redisState(): "up" | "down" | null;
+  /** Aborted when the hub starts to close, so that long jobs stop between steps. */
+  closing: AbortSignal;
+  close(): Promise<void>;
+}
+
+/** Who makes a change: a caller, or the hub itself. */
+export interface Changer extends Pick<Caller, "id" | "readOnly"> {
+  tenant: { id: string };
+}
+
+/** A transaction whose events join the audit chain, and whose receipts are kept, as it commits. */
+export interface Change {
+  hub: Hub;
+  tx: Tx;
+  by: Changer;
+  record: (event: NewEvent) => void;
+  leave: (receipt: NewReceipt) => void;
+  /** One moment for all that the change does, fixed when first asked for: after its locks. */
+  now: () => Date;
+}
+
+/**
+ * How a feature takes part in what others do, without their importing it. `createHub` lists the
+ * features. A hook that is given a `Change` runs inside its transaction, with the memories locked.
+ */
+export interface Feature {
+  /** Starts its jobs. The hub awaits the function that this may return before it closes. */
+  start?(hub: Hub): Promise<(() => Promise<unknown>) | void>;
+  /** The memories now have a status other than `ACTIVE`. */
+  retired?(change: Change, ids: readonly string[], status: MemoryStatus): Promise<unknown>;
+  /** The memories are `ACTIVE` again, or for the first time after being held. */
+  restored?(change: Change, ids: readonly string[]): Promise<unknown>;
+  /** The memory has a new revision, which may have another audience or another text. */
+  revised?(
+    change: Change,
+    id: string,
+    how: { moved: boolean; reworded: boolean },
+  ): Promise<unknown>;
+  /** The memory's row is about to be deleted. Whatever quotes it must go too. */
+  erasing?(change: Change, id: string): Promise<unknown>;
+  /** Someone reported that using the memory worked. */
+  succeeded?(change: Change, id: string): Promise<unknown>;
+  tierChanged?(change: Change, agentId: string): Promise<unknown>;
+  /** An admin has asked for today's privacy policy to be applied to all that is stored. */
+  rescanning?(hub: Hub, tenantId: string): Promise<unknown>;
+}

@@ -1,0 +1,233 @@
+import { allOf } from "@memhub/db";
+import { expect, test } from "vitest";
+import {
+  ENTITY,
+  fill,
+  FLEETS,
+  foundCompany,
+  reorganise,
+  TOPIC,
+  type Company,
+} from "../../test/company.js";
+import * as core from "../../test/core.js";
+import { idsOf } from "../../test/outcome.js";
+import {
+  mayChange,
+  mayRead,
+  type Grant,
+  type Member,
+  type Note,
+} from "../../test/permission-model.js";
+import { embedQuestion } from "../search/embeddings.js";
+import { matchEntities } from "../search/graph-arm.js";
+import { matchKeywords } from "../search/keyword-arm.js";
+import { matchMeaning } from "../search/vector-arm.js";
+import { withIds } from "../store/rows.js";
+import { readableBy } from "./readable.js";
+
+interface Reading {
+  hub: core.Hub;
+  caller: core.Caller;
+  member: Member;
+  grants: Grant[];
+  /** The ids of all memories, another tenant's among them. */
+  everyId: string[];
+  /** What the model lets this member read. */
+  readable: Note[];
+}
+
+interface ReadPath {
+  actual: (reading: Reading) => Promise<unknown[]>;
+  /** By default, the ids of the readable memories. Order doesn't count. */
+  expected?: (reading: Reading) => unknown[];
+}
+
+const anyStatus = { statuses: [...core.MEMORY_STATUSES] };
+const twoFleets = FLEETS.slice(1);
+const active = ({ readable }: Reading) => readable.filter(({ status }) => status === "ACTIVE");
+const inTwoFleets = (reading: Reading) =>
+  idsOf(active(reading).filter(({ fleet }) => twoFleets.includes(fleet)));
+
+async function listed({ hub, caller }: Reading, filter?: object) {
+  return idsOf((await core.listMemories(hub, caller, { first: 500, filter })).nodes);
+}
+
+/** Asks for just as many hits as are due, so that an unreadable one would take a place. */
+async function recalled({ hub, caller }: Reading, due: number, filter?: object) {
+  const { hits } = await core.recall(hub, caller, { query: TOPIC, limit: due || 1, filter });
+  return hits.map(({ memory }) => memory.id);
+}
+
+/** Every way of reading memories has an entry here. */
+const READ_PATHS: Record<string, ReadPath> = {
+  lookup: {
+    actual: async ({ hub, caller, everyId }) =>
+      idsOf(await core.findMemories(hub, caller, everyId)),
+  },
+  list: { actual: (reading) => listed(reading), expected: (reading) => idsOf(active(reading)) },
+  "list of every status": { actual: (reading) => listed(reading, anyStatus) },
+  "list naming several fleets": {
+    actual: (reading) => listed(reading, { fleets: twoFleets }),
+    expected: inTwoFleets,
+  },
+  totalCount: {
+    async actual({ hub, caller }) {
+      const page = await core.listMemories(hub, caller, { first: 0, filter: anyStatus });
+      return [await page.totalCount()];
+    },
+    expected: ({ readable }) => [readable.length],
+  },
+  counts: {
+    async actual({ hub, caller }) {
+      const groups = await core.countMemories(hub, caller, { by: "STATUS" });
+      return groups.flatMap(({ value, count }) => Array.from({ length: count }, () => value));
+    },
+    expected: ({ readable }) => readable.map(({ status }) => status),
+  },
+  revisions: {
+    actual: async ({ hub, caller, everyId }) =>
+      (await core.findRevisions(hub, caller, everyId)).map((r) => `${r.id} ${r.revision}`),
+    expected: ({ readable, member, grants }) =>
+      readable.flatMap((note) =>
+        note.revisions.flatMap((audience, index) =>
+          mayRead(member, { ...note, ...audience }, grants) ? [`${note.id} ${index + 1}`] : [],
+        ),
+      ),
+  },
+  "status history": {
+    actual: async ({ hub, caller, everyId }) => [
+      ...new Set(idsOf(await core.findStatusPeriods(hub, caller, everyId))),
+    ],
+  },
+  "forget preview": {
+    async actual({ hub, caller }) {
+      const { count, sample } = await core.previewForget(hub, caller, { filter: anyStatus });
+      return [count, ...idsOf(sample)];
+    },
+    expected({ readable, member, grants }) {
+      const doomed = readable.filter(
+        (note) =>
+          note.status !== "DELETED" && mayChange({ ...member, readOnly: false }, note, grants),
+      );
+      return [doomed.length, ...idsOf(doomed).slice(-20)];
+    },
+  },
+  "embedding backlog": {
+    async actual({ hub, caller }) {
+      // To a hub with another model, every memory is still waiting.
+      const embedder = {
+        model: "another",
+        status: () => hub.embedder.status(),
+      } as core.Hub["embedder"];
+      return [(await core.embeddingState({ ...hub, embedder }, caller)).backlog];
+    },
+    expected: ({ readable }) => [readable.length],
+  },
+  "keyword arm": {
+    actual: ({ hub, caller }) =>
+      hub.db.inTenant(caller.tenant.id, async (tx) =>
+        idsOf(await matchKeywords(tx, caller.tenant.id, TOPIC, readableBy(caller))),
+      ),
+  },
+  "vector arm": {
+    async actual({ hub, caller }) {
+      const question = (await embedQuestion(hub, TOPIC))!;
+      return hub.db.inTenant(caller.tenant.id, async (tx) =>
+        idsOf(await matchMeaning(tx, question, readableBy(caller))),
+      );
+    },
+  },
+  "graph arm": {
+    actual: ({ hub, caller, everyId }) =>
+      hub.db.inTenant(caller.tenant.id, async (tx) => {
+        // The arm passes over an entity that many memories mention.
+        const eligible = allOf([readableBy(caller), withIds(everyId.slice(0, 20))]);
+        return idsOf(await matchEntities(tx, caller.tenant.id, ENTITY, eligible));
+      }),
+    expected: ({ readable, everyId }) => idsOf(readable).filter((id) => everyId.indexOf(id) < 20),
+  },
+  mentions: {
+    actual: async ({ hub, caller, everyId }) => [
+      ...new Set(idsOf(await core.findMentions(hub, caller, everyId))),
+    ],
+  },
+  "an entity's count": {
+    actual: async ({ hub, caller }) => {
+      const { nodes } = await core.listEntities(hub, caller, { search: ENTITY });
+      return (await core.findEntities(hub, caller, idsOf(nodes))).map((e) => e.memoryCount);
+    },
+    expected(reading) {
+      const seen = active(reading).filter(
+        (n) => n.scope !== "AGENT" || n.authorId === reading.member.id,
+      );
+      return seen.length > 0 ? [seen.length] : [];
+    },
+  },
+  "bootstrap of a task": {
+    async actual({ hub, caller, everyId, readable }) {
+      const { context } = await core.bootstrap(hub, caller, { task: TOPIC, tokenBudget: 100_000 });
+      const named = everyId.filter((id) => context.includes(id));
+      return [named.length > 0, ...named.filter((id) => !idsOf(readable).includes(id))];
+    },
+    expected: (reading) => [active(reading).length > 0],
+  },
+  chains: {
+    actual: async ({ hub, caller, everyId }) =>
+      (await core.findChains(hub, caller, everyId)).map(({ member }) => member.id),
+  },
+  "recall as of now": {
+    async actual({ hub, caller }) {
+      const { hits } = await core.recall(hub, caller, {
+        query: TOPIC,
+        limit: 100,
+        asOf: new Date(),
+      });
+      return hits.map(({ memory }) => memory.id);
+    },
+    expected: (reading) => idsOf(active(reading)),
+  },
+  recall: {
+    actual: (reading) => recalled(reading, active(reading).length),
+    expected: (reading) => idsOf(active(reading)),
+  },
+  "recall of every status": {
+    actual: (reading) => recalled(reading, reading.readable.length, anyStatus),
+  },
+  "recall naming several fleets": {
+    actual: (reading) => recalled(reading, inTwoFleets(reading).length, { fleets: twoFleets }),
+    expected: inTwoFleets,
+  },
+};
+
+async function compareReads({ hub, members, notes, grants, signIn }: Company, foreign: Note[]) {
+  const everyId = idsOf([...notes, ...foreign]);
+  const sorted = (values: unknown[]) => values.map(String).toSorted();
+  for (const member of members) {
+    const readable = notes.filter((note) => mayRead(member, note, grants));
+    const reading = { hub, caller: await signIn(member.secret), member, grants, everyId, readable };
+    for (const [name, path] of Object.entries(READ_PATHS)) {
+      const expected = path.expected?.(reading) ?? idsOf(readable);
+      expect(
+        sorted(await path.actual(reading)),
+        `${name}, as ${member.tier ?? member.role}`,
+      ).toEqual(sorted(expected));
+    }
+  }
+}
+
+test("every read path shows what the permission table allows, also after a reorganisation", async () => {
+  const companies: Company[] = [];
+  for (const seed of [1, 2]) {
+    const company = await foundCompany(seed);
+    await fill(company);
+    companies.push(company);
+  }
+  for (const company of companies) {
+    const foreign = companies.flatMap((other) => (other === company ? [] : other.notes));
+    await compareReads(company, foreign);
+    await reorganise(company);
+    await compareReads(company, foreign);
+  }
+  const seen = companies.flatMap(({ notes }) => notes.map(({ status }) => status));
+  expect(new Set(seen)).toEqual(new Set(core.MEMORY_STATUSES));
+});

@@ -1,0 +1,92 @@
+import { raw, sql, type Lane, type Tx } from "@memhub/db";
+import type { Caller } from "../kernel/actors.js";
+import type { Change, Changer, Hub } from "../kernel/hub.js";
+import type { NewEvent, NewReceipt } from "../kernel/records.js";
+import { assertNotReadOnly } from "../kernel/rights.js";
+import { appendToChain } from "./chain.js";
+import { correctLate, correctThoseShown } from "./corrections.js";
+import { keepReceipts } from "./receipts.js";
+
+export async function inChange<T>(
+  hub: Hub,
+  by: Changer,
+  work: (change: Change) => Promise<T>,
+  lane?: Lane,
+): Promise<T> {
+  assertNotReadOnly(by);
+  const { result, logged } = await hub.db.inTenant(
+    by.tenant.id,
+    (tx) => inChangeOf(hub, tx, by, work),
+    lane,
+  );
+  if (logged) hub.wakeUps.announce(by.tenant.id);
+  return result;
+}
+
+/** For a transaction that is already open. This must be the last thing done in it. */
+export async function inChangeOf<T>(
+  hub: Hub,
+  tx: Tx,
+  by: Changer,
+  work: (change: Change) => Promise<T>,
+): Promise<{ result: T; logged: boolean }> {
+  const events: NewEvent[] = [];
+  const receipts: NewReceipt[] = [];
+  let moment: Date | undefined;
+  const result = await work({
+    hub,
+    tx,
+    by,
+    record: (event) => void events.push(event),
+    leave: (receipt) => void receipts.push(receipt),
+    now: () => (moment ??= new Date()),
+  });
+  return { result, logged: await writeRecords(tx, by, events, receipts) };
+}
+
+/**
+ * The last step of every transaction. Returns whether the chain grew.
+ *
+ * A change to a memory and a receipt for it may commit in either order, and one of the two must see
+ * the other. So receipts share a lock that correcting changes take alone: whichever comes second
+ * finds the first committed, and issues the correction.
+ */
+async function writeRecords(
+  tx: Tx,
+  by: Changer,
+  events: NewEvent[],
+  receipts: NewReceipt[],
+): Promise<boolean> {
+  const correcting = events.some(({ corrects }) => corrects);
+  if (correcting || receipts.some(({ correctable }) => correctable)) {
+    const lock = raw(correcting ? "pg_advisory_xact_lock" : "pg_advisory_xact_lock_shared");
+    tx.$post(sql`SELECT ${lock}(hashtextextended(${`${by.tenant.id} corrections`}, 0))`);
+  }
+  const chained = await appendToChain(tx, by.id, events);
+  // Before this transaction's own receipts, which show the memories as they now are.
+  if (correcting) await correctThoseShown(tx, chained);
+  const outdated = await keepReceipts(tx, receipts);
+  await correctLate(tx, by.tenant.id, outdated);
+  return events.length + outdated.length > 0;
+}
+
+/** A read may have to enter the chain too, whatever its key may write. */
+export function inRead<T>(
+  hub: Hub,
+  by: Caller,
+  work: (read: Change) => Promise<T>,
+  lane?: Lane,
+): Promise<T> {
+  return inChange(hub, { ...by, readOnly: false }, work, lane);
+}
+
+/** The hub acts in each tenant under the tenant's own id. */
+export function theHubIn(tenantId: string): Changer {
+  return { id: tenantId, tenant: { id: tenantId }, readOnly: false };
+}
+
+/** Makes transactions that name the same thing take turns. Take these before any row lock. */
+export async function takeTurn({ tx, by }: Change, ...name: string[]): Promise<void> {
+  const key = JSON.stringify([by.tenant.id, ...name]);
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${key}, 0))`;
+}

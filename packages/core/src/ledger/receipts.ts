@@ -1,0 +1,48 @@
+import type { Tx } from "@memhub/db";
+import { readableByActor } from "../kernel/readable.js";
+import type { NewReceipt } from "../kernel/records.js";
+import type { Outdated } from "./corrections.js";
+
+/** Receipts stay off the audit chain's lock. Returns what has changed since it was read. */
+export async function keepReceipts(tx: Tx, receipts: readonly NewReceipt[]): Promise<Outdated[]> {
+  if (receipts.length === 0) return [];
+  const heads = receipts.map(({ id, actorId, kind, question }) => ({
+    id,
+    actorId,
+    kind,
+    question,
+  }));
+  const items = receipts.flatMap(({ id: receiptId, actorId, correctable, shown }) =>
+    shown.map(({ id, revision, status }, index) => ({
+      receiptId,
+      rank: index + 1,
+      id,
+      revision,
+      agentId: correctable && status === "ACTIVE" ? actorId : null,
+    })),
+  );
+  return tx.$queryRaw`
+    WITH item AS (
+      SELECT * FROM jsonb_to_recordset(${JSON.stringify(items)}::jsonb)
+        AS given ("receiptId" uuid, rank int, id uuid, revision int, "agentId" uuid)
+    ), kept AS (
+      INSERT INTO receipts (id, actor_id, kind, at, question)
+      SELECT id, "actorId", kind, ${new Date()}::timestamptz, question
+      FROM jsonb_to_recordset(${JSON.stringify(heads)}::jsonb)
+        AS given (id uuid, "actorId" uuid, kind text, question text)
+    ), itemised AS (
+      INSERT INTO receipt_items (receipt_id, rank, memory_id, revision)
+      SELECT "receiptId", rank, id, revision FROM item
+    )
+    SELECT DISTINCT "agentId", item.id AS "memoryId",
+           CASE WHEN m.status = 'SUPERSEDED' THEN 'SUPERSEDED'
+                WHEN m.status = 'ACTIVE' AND EXISTS (
+                  SELECT FROM actors a WHERE a.id = "agentId" AND ${readableByActor("a", "m")}) THEN 'EDITED'
+                ELSE 'WITHDRAWN' END AS kind
+    FROM item LEFT JOIN LATERAL (
+      SELECT status, revision, scope, fleet_id, min_trust, author_id, addressee_id
+      FROM memories WHERE id = item.id LIMIT 1
+    ) m ON true
+    WHERE "agentId" IS NOT NULL
+      AND (m.status IN ('ACTIVE', 'EXPIRED') AND m.revision = item.revision) IS NOT TRUE`;
+}

@@ -1,0 +1,45 @@
+import { sql, type Sql, type Tx } from "@memhub/db";
+import type { Keywords } from "@memhub/text";
+import type { Change } from "../kernel/hub.js";
+import type { Embedding } from "./embeddings.js";
+
+export const EMBED_BACKLOG = "embed-backlog";
+
+/**
+ * Reports of outcomes are left out of every index. They outnumber what they are about and repeat its
+ * words, so the more a memory was used, the less those words would count.
+ */
+export const INDEXED: Sql = sql`m.type <> 'OUTCOME'`;
+
+/** A statement for each, because a vector goes in binary only as a parameter of its own. */
+export function addPassages(tx: Tx, memoryId: string, { space, vectors }: Embedding): void {
+  for (const [index, vector] of vectors.entries()) {
+    tx.$post(sql`
+      INSERT INTO passages (memory_id, ordinal, space, embedding)
+      VALUES (${memoryId}::uuid, ${index + 1}::int, ${space}, ${vector}::vector)`);
+  }
+}
+
+/** Makes a memory findable by keyword at once, and by meaning at once or through a job. */
+export async function addToIndex(
+  { hub, tx, by }: Change,
+  memoryId: string,
+  { keywords, embedding }: { keywords: Keywords; embedding: Embedding | null },
+): Promise<void> {
+  const { frequencies, termCount } = keywords;
+  if (embedding) addPassages(tx, memoryId, embedding);
+  tx.$post(sql`
+    INSERT INTO postings (memory_id, term, frequency, term_count)
+    SELECT ${memoryId}::uuid, term, frequency, ${termCount}::int
+    FROM unnest(${[...frequencies.keys()]}::text[], ${[...frequencies.values()]}::int[])
+      AS posting (term, frequency)`);
+  if (!embedding && hub.config.embedder.kind !== "none") {
+    await hub.db.jobs.add(tx, EMBED_BACKLOG, by.tenant.id, { tenantId: by.tenant.id });
+  }
+}
+
+export async function removeFromIndex(tx: Tx, memoryId: string): Promise<void> {
+  await tx.$executeRaw`
+    WITH by_meaning AS (DELETE FROM passages WHERE memory_id = ${memoryId})
+    DELETE FROM postings WHERE memory_id = ${memoryId}`;
+}

@@ -1,0 +1,166 @@
+import { sql, type Sql, type Tx } from "@memhub/db";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import * as core from "../../test/core.js";
+import { startEmbeddingService } from "../../test/embedding-service.js";
+import { newTenant, openHub } from "../../test/hub.js";
+import { readableBy } from "../kernel/readable.js";
+import { embedQuestion } from "./embeddings.js";
+import { matchEntities } from "./graph-arm.js";
+import { matchKeywords } from "./keyword-arm.js";
+import { matchMeaning } from "./vector-arm.js";
+
+const service = await startEmbeddingService();
+let hub: core.Hub;
+let few: core.Caller;
+let many: core.Caller;
+let others: core.Caller;
+
+/** Copies of one memory, numbered from 1, a hundredth of a degree apart, each with one keyword. */
+async function writeCopies(by: core.Caller, count: number, degrees: number, frequency: number) {
+  const { id } = (await core.remember(hub, by, { content: "original @180" })).memory;
+  await hub.db.inTenant(
+    by.tenant.id,
+    (tx) => tx.$executeRaw`
+      WITH copies AS (
+        INSERT INTO memories
+        SELECT copy.* FROM memories m, generate_series(1, ${count}::int) n,
+          jsonb_populate_record(m, jsonb_build_object(
+            'id', gen_random_uuid(),
+            'fingerprint', m.fingerprint || n, 'content', n::text)) copy
+        WHERE m.id = ${id}
+        RETURNING id, embedded_in, content::int AS n, ${degrees}::float8 + content::int / 100.0 AS angle
+      ), by_meaning AS (
+        INSERT INTO passages (memory_id, ordinal, space, embedding)
+        SELECT id, 1, embedded_in, ARRAY[cosd(angle), sind(angle)]::vector FROM copies
+      )
+      INSERT INTO postings (memory_id, term, frequency, term_count)
+      SELECT id, term, ${frequency}::int, n FROM copies, unnest(ARRAY['kiwi', 'x' || n, 'lime', 'mango']) term
+      WHERE term <> 'lime' OR n % 2 = 0`,
+  );
+}
+
+beforeAll(async () => {
+  hub = await openHub({ embedder: service.embedder });
+  const { agent } = await newTenant(hub);
+  [few, many, others] = [await agent("few"), await agent("many"), await agent("others")];
+  // The best matches, by words and by meaning, are for neither of the two.
+  await writeCopies(others, 400, 10, 50);
+  await writeCopies(many, 1_600, 30, 1);
+  await writeCopies(few, 20, 50, 1);
+  await hub.db.define("ANALYZE memories, passages, postings");
+});
+afterAll(() => hub.close().then(service.close));
+
+test.each([
+  ["20 memories, by meaning", () => few, "near @0", "similarity"],
+  ["20 memories, by keyword", () => few, "kiwi", "bm25"],
+  ["1,600 memories, by meaning", () => many, "near @0", "similarity"],
+  ["1,600 memories, by keyword", () => many, "kiwi", "bm25"],
+] as const)("a caller gets the best of its %s", async (_, caller, query, arm) => {
+  const { hits } = await core.recall(hub, caller(), { query, limit: 5 });
+  expect(hits.map(({ memory }) => [memory.author.id, memory.content])).toEqual(
+    ["1", "2", "3", "4", "5"].map((content) => [caller().id, content]),
+  );
+  expect(hits.map(({ explanation }) => explanation[arm])).not.toContain(null);
+});
+
+test("the index is walked as far as the hits that are asked for", async () => {
+  const { hits } = await core.recall(hub, many, { query: "near @0", limit: 100 });
+  expect(hits).toHaveLength(100);
+});
+
+/** Runs an arm, and returns the plan of the last query that it made. */
+function planOf(arm: (tx: Tx) => Promise<unknown>) {
+  return hub.db.inTenant(many.tenant.id, async (tx) => {
+    const plans: Promise<unknown>[] = [];
+    const $queryRaw = (text: string[] | Sql, ...values: unknown[]) => {
+      const query = Array.isArray(text) ? sql(text, ...values) : text;
+      plans.push(tx.$queryRaw`EXPLAIN (FORMAT JSON) ${query}`);
+      return tx.$queryRaw(query);
+    };
+    await arm({ ...tx, $queryRaw } as unknown as Tx);
+    return JSON.stringify((await Promise.all(plans)).at(-1));
+  });
+}
+
+test("under row-level security, both arms use their indexes", async () => {
+  const question = (await embedQuestion(hub, "near @0"))!;
+  expect(await planOf((tx) => matchMeaning(tx, question, readableBy(many)))).toMatch(
+    /"Index Name":"passages_[0-9a-f]{16}"/,
+  );
+  const plan = await planOf((tx) => matchKeywords(tx, many.tenant.id, "x7", readableBy(many)));
+  expect(plan).toMatch(/"Index Cond":"[^"]*term = /);
+  expect(plan).not.toMatch(/"Seq Scan"[^}]*"Relation Name":"postings"/);
+});
+
+test("a large tenant among many small ones still gets the vector index", async () => {
+  const takeTenantsToBe = (count: number) =>
+    hub.db.define(
+      `ALTER TABLE passages ALTER tenant_id SET (n_distinct = ${count}); ANALYZE passages`,
+    );
+  await takeTenantsToBe(500);
+  onTestFinished(() => takeTenantsToBe(0));
+  const question = (await embedQuestion(hub, "near @0"))!;
+  expect(await planOf((tx) => matchMeaning(tx, question, readableBy(many)))).toMatch(
+    /"Index Name":"passages_[0-9a-f]{16}"/,
+  );
+});
+
+test.each([
+  ["20 memories", () => few, "Quince"],
+  ["1,600 memories", () => many, "Medlar"],
+])("the graph leads to a caller's own among its %s", async (_, caller, name) => {
+  const write = (by: core.Caller, content: string) => core.remember(hub, by, { content });
+  const own = [
+    await write(caller(), `The ${name} service depends on ${name}-db.`),
+    await write(caller(), `${name}-db is owned by the ${name}wood team.`),
+  ];
+  await write(others, `The ${name} service depends on hidden-db.`);
+  const matches = await hub.db.inTenant(caller().tenant.id, (tx) =>
+    matchEntities(tx, caller().tenant.id, `the ${name} service`, readableBy(caller())),
+  );
+  expect(matches.map(({ id, hops }) => [id, hops])).toEqual(
+    own.map(({ memory }, hops) => [memory.id, hops]),
+  );
+});
+
+test("word roots are looked up in the index too", async () => {
+  const question = "onde ficam os reembolsos";
+  const plan = await planOf((tx) => matchKeywords(tx, many.tenant.id, question, readableBy(many)));
+  expect(plan).toMatch(/"Index Cond":"[^"]*term >= /);
+  expect(plan).not.toMatch(/"Seq Scan"[^}]*"Relation Name":"postings"/);
+});
+
+test.each([
+  ["an exact search", () => few],
+  ["the index", () => many],
+])("%s compares with a memory's closest passage and with its first", async (_, caller) => {
+  const content = `It opens @190 here. ${"And it goes on. ".repeat(60)}It ends @250 there.`;
+  await core.remember(hub, caller(), { content });
+  const { hits } = await core.recall(hub, caller(), { query: "near @250" });
+  expect(hits[0]!.explanation).toMatchObject({
+    similarity: expect.closeTo(1),
+    openingSimilarity: expect.closeTo(0.5),
+  });
+});
+
+test.each([
+  ["20 memories", () => few],
+  ["1,600 memories", () => many],
+])("common terms add to the rarer ones' matches as in a full search, among %s", async (_, who) => {
+  const search = (mostPostings: number) =>
+    hub.db.inTenant(who().tenant.id, async (tx) => {
+      const question = "kiwi lime mango x7";
+      const matches = await matchKeywords(
+        tx,
+        who().tenant.id,
+        question,
+        readableBy(who()),
+        mostPostings,
+      );
+      return matches.map(({ id, bm25, coverage }) => [id, bm25.toFixed(6), coverage.toFixed(6)]);
+    });
+  const full = await search(Infinity);
+  expect(full.length).toBeGreaterThanOrEqual(20);
+  expect(await search(100)).toEqual(full);
+});

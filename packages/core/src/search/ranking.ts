@@ -1,0 +1,89 @@
+import type { RecallProfile } from "../kernel/actors.js";
+import { dateFactor, speakerFactor, substanceFactor, type Cues } from "./cues.js";
+import { relevanceOf, type Match, type Parts } from "./fusion.js";
+
+/** Of the first ten places, the last three are open to memories that relations lead to. */
+const PLACES = { direct: 7, linked: 3 };
+/** The most that each nudge moves a score, as a share of it. */
+const IMPORTANCE_NUDGE = 0.02;
+const FRESHNESS_NUDGE = 0.02;
+/** Success gains less than failure loses, so that a proven memory doesn't crowd out relevant ones. */
+const OUTCOME_NUDGE = { up: 0.1, down: 0.3 };
+const FRESHNESS_HALF_LIFE_MS = 30 * 24 * 3600 * 1000;
+
+interface Factors {
+  date: number;
+  speaker: number;
+  substance: number;
+  importance: number;
+  freshness: number;
+  outcomes: number;
+}
+
+/** A score is `keyword + vector + graph + thread`, times each of the factors. */
+export interface Explanation extends Parts, Factors {}
+
+export interface Ranked {
+  id: string;
+  score: number;
+  parts: Parts;
+  factors: Factors;
+  superseded: boolean;
+}
+
+/** Best first. */
+export function rank(
+  matches: readonly Match[],
+  cues: Cues,
+  now: Date,
+  profile: RecallProfile = {},
+): Ranked[] {
+  const ranked = matches.map(({ candidate, parts }): Ranked => {
+    const factors: Factors = {
+      date: dateFactor(candidate, cues),
+      speaker: speakerFactor(candidate, cues),
+      substance: substanceFactor(candidate, parts.coverage ?? 0),
+      importance: 1 + IMPORTANCE_NUDGE * (2 * candidate.importance - 1),
+      freshness: freshnessOf(candidate.occurredAt, now, profile.freshness),
+      outcomes: outcomesOf(candidate.merit * (profile.outcomeWeight ?? 1)),
+    };
+    const { id, superseded } = candidate;
+    return { id, score: relevanceOf(parts) * productOf(factors), parts, factors, superseded };
+  });
+  // What people say leads from their names to everything, so a spoken turn has to earn its place.
+  const linked = matches.filter(({ candidate, parts }) => parts.hops && candidate.speaker === null);
+  return lift(
+    ranked.toSorted((a, b) => b.score - a.score || (a.id < b.id ? 1 : -1)),
+    new Set(linked.map(({ candidate }) => candidate.id)),
+  );
+}
+
+function productOf({ date, speaker, substance, importance, freshness, outcomes }: Factors): number {
+  return date * speaker * substance * importance * freshness * outcomes;
+}
+
+/**
+ * A memory that is one or two relations away needn't resemble the question, so in a large tenant
+ * chance matches outscore it. A higher weight would put it above real answers too.
+ */
+function lift(ranked: Ranked[], linkedIds: ReadonlySet<string>): Ranked[] {
+  const linked = ranked.filter(({ id }) => linkedIds.has(id)).slice(0, PLACES.linked);
+  const direct = ranked.filter((each) => !linked.includes(each));
+  const least = direct[PLACES.direct - 1]?.score ?? 0;
+  const lifted = linked.map((each) => {
+    if (each.score >= least) return each;
+    const graph = each.parts.graph + (least - each.score) / productOf(each.factors);
+    return { ...each, score: least, parts: { ...each.parts, graph } };
+  });
+  return [...direct, ...lifted].toSorted((a, b) => b.score - a.score);
+}
+
+function outcomesOf(merit: number): number {
+  return 1 + merit * (merit > 0 ? OUTCOME_NUDGE.up : OUTCOME_NUDGE.down);
+}
+
+/** Distance from now counts either way, so a date in the future gains nothing. */
+function freshnessOf(occurredAt: Date, now: Date, nudge: number = FRESHNESS_NUDGE): number {
+  const distance = Math.abs(now.getTime() - occurredAt.getTime());
+  return 1 - nudge * (1 - 0.5 ** (distance / FRESHNESS_HALF_LIFE_MS));
+}

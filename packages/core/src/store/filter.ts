@@ -1,0 +1,87 @@
+import { allOf, sql, type Sql } from "@memhub/db";
+import { PII_KINDS, termsOf } from "@memhub/text";
+import { z } from "zod";
+import { SCOPES } from "../kernel/audience.js";
+import { handleOf, id, line, moment, name, optional } from "../kernel/input.js";
+import { MEMORY_STATUSES, MEMORY_TYPES } from "../kernel/kinds.js";
+import { LIMITS } from "../kernel/limits.js";
+import { columnsOf, fieldsWith, inputsOf } from "./fields.js";
+import { statusAt } from "./rows.js";
+
+function list<Item extends z.ZodType>(item: Item): ReturnType<typeof optional<z.ZodArray<Item>>> {
+  return optional(z.array(item).max(LIMITS.filterValues));
+}
+
+const EXACT = fieldsWith({ filter: [true] });
+
+export const memoryFilter = z.object({
+  ...inputsOf(EXACT),
+  ids: list(id),
+  types: list(z.enum(MEMORY_TYPES)),
+  statuses: list(z.enum(MEMORY_STATUSES)),
+  scopes: list(z.enum(SCOPES)),
+  fleets: list(name),
+  authorIds: list(id),
+  authors: list(name),
+  entityIds: list(id),
+  tags: list(line(LIMITS.tag).transform((value) => value.toLowerCase())),
+  minImportance: optional(z.number().min(0).max(1)),
+  maxImportance: optional(z.number().min(0).max(1)),
+  hasPii: optional(z.boolean()),
+  piiKinds: list(z.enum(PII_KINDS)),
+  search: optional(line(LIMITS.label)),
+  project: optional(line(LIMITS.label)),
+  onlyProject: optional(z.boolean()),
+  sourcePrefix: optional(line(LIMITS.label)),
+  createdSince: optional(moment),
+  createdBefore: optional(moment),
+});
+export type MemoryFilterInput = z.input<typeof memoryFilter>;
+export type MemoryFilter = z.output<typeof memoryFilter>;
+
+/** A condition on the row `m`. It only ever narrows: join it to the access predicate. */
+export function matching(filter: MemoryFilter = {}, moment: Date = new Date()): Sql {
+  const { ids, types, scopes, fleets, authorIds, tags, project, sourcePrefix } = filter;
+  const { minImportance, maxImportance } = filter;
+  const statuses = filter.statuses?.length ? filter.statuses : ["ACTIVE"];
+  const conditions: Sql[] = [sql`${statusAt(moment)} = ANY (${statuses}::text[])`];
+  if (ids?.length) conditions.push(sql`m.id = ANY (${ids}::uuid[])`);
+  if (types?.length) conditions.push(sql`m.type = ANY (${types}::text[])`);
+  if (scopes?.length) conditions.push(sql`m.scope = ANY (${scopes}::text[])`);
+  if (authorIds?.length) conditions.push(sql`m.author_id = ANY (${authorIds}::uuid[])`);
+  if (filter.authors?.length) {
+    const named = sql`SELECT id FROM actors WHERE handle = ANY (${filter.authors.map(handleOf)}::text[])`;
+    conditions.push(sql`m.author_id = ANY (ARRAY(${named}))`);
+  }
+  if (minImportance !== undefined) conditions.push(sql`m.importance >= ${minImportance}`);
+  if (maxImportance !== undefined) conditions.push(sql`m.importance <= ${maxImportance}`);
+  if (tags?.length) conditions.push(sql`m.tags @> ${tags}::text[]`);
+  if (fleets?.length) {
+    const named = sql`SELECT id FROM fleets WHERE handle = ANY (${fleets.map(handleOf)}::text[])`;
+    conditions.push(sql`m.fleet_id = ANY (ARRAY(${named}))`);
+  }
+  if (filter.onlyProject) conditions.push(sql`m.project IS NOT DISTINCT FROM ${project ?? null}`);
+  else if (project) conditions.push(sql`m.project = ${project} OR m.project IS NULL`);
+  if (filter.entityIds?.length) {
+    conditions.push(
+      sql`m.id IN (SELECT memory_id FROM mentions WHERE entity_id = ANY (${filter.entityIds}::uuid[]))`,
+    );
+  }
+  if (filter.hasPii !== undefined) conditions.push(sql`(m.pii <> '{}') = ${filter.hasPii}`);
+  if (filter.piiKinds?.length) conditions.push(sql`m.pii && ${filter.piiKinds}::text[]`);
+  if (filter.search) {
+    const terms = [...new Set(termsOf(filter.search))];
+    conditions.push(sql`m.id IN (
+      SELECT memory_id FROM postings WHERE term = ANY (${terms}::text[])
+      GROUP BY memory_id HAVING count(*) = ${terms.length})`);
+  }
+  for (const field of EXACT) {
+    if (filter[field] != null) conditions.push(sql`${columnsOf([field], "m")} = ${filter[field]}`);
+  }
+  if (sourcePrefix) conditions.push(sql`starts_with(m.source, ${sourcePrefix})`);
+  if (filter.createdSince) conditions.push(sql`m.created_at >= ${filter.createdSince}`);
+  if (filter.createdBefore) conditions.push(sql`m.created_at < ${filter.createdBefore}`);
+  return allOf(conditions);
+}
+
+export const filtered = z.object({ filter: optional(memoryFilter) });

@@ -1,0 +1,89 @@
+import { sql, type Sql, type Tx } from "@memhub/db";
+import type { Change } from "../kernel/hub.js";
+import { newId } from "../kernel/ids.js";
+
+/** From most to least certain, but for `MERGED`: there the successor says the same. */
+export type Basis = "EXPLICIT" | "KEY" | "DETECTED" | "MODEL" | "MERGED";
+
+export interface Grounds {
+  basis: Basis;
+  reason: string;
+}
+
+/** No chain is followed further than this. */
+const LONGEST_CHAIN = 10_000;
+
+export async function addLinks(
+  { tx, by, now }: Change,
+  memories: readonly { id: string }[],
+  successor: { id: string },
+  grounds: Grounds,
+): Promise<void> {
+  const shared = { ...grounds, successorId: successor.id, actorId: by.id, createdAt: now() };
+  await tx.supersession.createMany({
+    data: memories.map(({ id }) => ({ ...shared, id: newId(), memoryId: id })),
+  });
+}
+
+/** For memories that become active again. */
+export async function undoLinks(
+  { tx, now }: Change,
+  memories: readonly { id: string }[],
+): Promise<void> {
+  await tx.supersession.updateMany({
+    where: { memoryId: { in: memories.map(({ id }) => id) }, undoneAt: null },
+    data: { undoneAt: now() },
+  });
+}
+
+/** Whether the link `l` held at that moment or, with none, holds now. */
+export function holding(moment?: Date): Sql {
+  if (!moment) return sql`l.undone_at IS NULL`;
+  return sql`l.created_at <= ${moment} AND (l.undone_at IS NULL OR l.undone_at > ${moment})`;
+}
+
+/** For each superseded memory, the id at the end of its chain, readable or not. */
+export async function headsOf(
+  tx: Tx,
+  ids: readonly string[],
+  moment?: Date,
+): Promise<Map<string, string>> {
+  if (ids.length === 0) return new Map();
+  const rows = await tx.$queryRaw<{ origin: string; id: string }[]>`
+    WITH RECURSIVE walk (origin, id, steps) AS (
+      SELECT id, id, 0 FROM unnest(${ids}::uuid[]) AS given (id)
+      UNION ALL
+      SELECT origin, next.successor_id, steps + 1 FROM walk, LATERAL (
+        SELECT successor_id FROM supersessions l WHERE l.memory_id = walk.id AND ${holding(moment)} LIMIT 1
+      ) next WHERE steps < ${LONGEST_CHAIN}
+    )
+    SELECT DISTINCT ON (origin) origin, id FROM walk WHERE steps > 0 ORDER BY origin, steps DESC`;
+  return new Map(rows.map(({ origin, id }) => [origin, id]));
+}
+
+export async function keepSources(
+  { tx }: Change,
+  derived: { id: string },
+  sources: readonly { id: string }[],
+): Promise<void> {
+  await tx.memorySource.createMany({
+    data: sources.map(({ id }) => ({ memoryId: derived.id, sourceId: id })),
+  });
+}
+
+/** The ids, with those of every memory that was drawn from one of them or merged into one. */
+export async function withCopies(tx: Tx, ids: readonly string[]): Promise<string[]> {
+  const rows = await tx.$queryRaw<{ id: string }[]>`
+    WITH RECURSIVE copies (id) AS (
+      SELECT unnest(${ids}::uuid[])
+      UNION
+      SELECT next.id FROM copies, LATERAL (
+        SELECT memory_id AS id FROM memory_sources WHERE source_id = copies.id
+        UNION ALL
+        SELECT l.memory_id FROM supersessions l
+        WHERE l.successor_id = copies.id AND l.basis = 'MERGED' AND l.undone_at IS NULL
+      ) next
+    )
+    SELECT id FROM copies`;
+  return rows.map(({ id }) => id);
+}

@@ -1,0 +1,52 @@
+import { sql, type Sql, type Tx } from "@memhub/db";
+import type { Actor, Fleet } from "../kernel/actors.js";
+import { actorWithId } from "../kernel/directory.js";
+import type { Change } from "../kernel/hub.js";
+import { columnsOf, REVISED_FIELDS, valuesOf } from "./fields.js";
+import type { Memory, Version } from "./memory.js";
+import { VERSION_COLUMNS } from "./rows.js";
+
+export interface Interval {
+  /** The memory's id. */
+  id: string;
+  validFrom: Date;
+  validTo: Date | null;
+}
+
+export interface Revision extends Version, Interval {
+  revision: number;
+  fleet: Fleet | null;
+  author: { id: string };
+  editor: Actor;
+}
+
+/** From a row `m` of `memory_revisions`, with its memory's `id` and `author_id`. */
+export const REVISION_COLUMNS: Sql = sql`
+  m.id, ${VERSION_COLUMNS}, m.valid_from AS "validFrom", m.valid_to AS "validTo",
+  m.supplied_fields AS supplied, jsonb_build_object('id', m.author_id) AS author,
+  ${actorWithId(sql`m.editor_id`)} AS editor`;
+
+/** The memory as it read in each revision `m` that meets the condition, for the hub's own use. */
+export async function asItRead(
+  tx: Tx,
+  memory: Memory,
+  condition: Sql,
+  rest: Sql = sql``,
+): Promise<Memory[]> {
+  const versions = await tx.$queryRaw<Version[]>`
+    SELECT ${VERSION_COLUMNS}, m.supplied_fields AS supplied FROM memory_revisions m
+    WHERE m.memory_id = ${memory.id} AND ${condition} ${rest}`;
+  return versions.map((version) => ({ ...memory, ...version }));
+}
+
+/** Rewrites a revision in place, to describe it better or to mask it. Its caller records why. */
+export async function amendRevision(
+  { tx }: Change,
+  id: string,
+  version: Version & { revision: number },
+): Promise<void> {
+  const amended = sql`(${columnsOf(REVISED_FIELDS)}) = (${valuesOf(REVISED_FIELDS, version)})`;
+  await tx.$executeRaw`
+    WITH present AS (UPDATE memories SET ${amended} WHERE id = ${id} AND revision = ${version.revision})
+    UPDATE memory_revisions SET ${amended} WHERE memory_id = ${id} AND revision = ${version.revision}`;
+}

@@ -1,0 +1,100 @@
+import { sql, type Tx } from "@memhub/db";
+import type { Change } from "../kernel/hub.js";
+import { digestOf } from "../kernel/ids.js";
+import { findPersonal } from "../kernel/personal-data.js";
+import { draftOf, textsOf } from "../store/draft.js";
+import type { Memory, Standing } from "../store/memory.js";
+import type { PrivacyPolicy } from "../store/privacy-policy.js";
+import { asItRead } from "../store/revisions.js";
+import { retire } from "./retire.js";
+import { openReview } from "./reviews.js";
+import { applyPolicy, type Screened } from "./screen.js";
+
+/** Takes an active memory out of use until a person releases it. */
+export async function hold<Held extends Standing>(change: Change, memory: Held): Promise<Held> {
+  await retire(change, [memory], { status: "HELD", action: "memory.held" });
+  await requestRelease(change, memory, []);
+  return { ...memory, status: "HELD" };
+}
+
+/** Opens the review that every held memory has. */
+export async function requestRelease(
+  change: Change,
+  memory: Standing,
+  supersedes?: string[],
+): Promise<void> {
+  const proposal = await proposalOf(change.tx, memory.id);
+  if (proposal) {
+    await openReview(change, { kind: "RULE", memory, audience: memory, reason: proposal.reason });
+    return;
+  }
+  await openReview(change, {
+    kind: "HELD_WRITE",
+    memory,
+    audience: memory,
+    supersedes: supersedes ?? (await namedWhileHeld(change.tx, memory.id)),
+    reason: `The privacy policy holds its personal data for review at ${memory.scope} scope.`,
+  });
+}
+
+/** A proposed rule stays held through edits, until a person has approved it. */
+export async function isProposedRule(tx: Tx, memoryId: string): Promise<boolean> {
+  return (await proposalOf(tx, memoryId)) !== null;
+}
+
+async function proposalOf(tx: Tx, memoryId: string): Promise<{ reason: string | null } | null> {
+  const latest = await tx.review.findFirst({
+    where: { memoryId, kind: "RULE" },
+    orderBy: { id: "desc" },
+  });
+  return latest?.status === "APPROVED" ? null : latest;
+}
+
+/** What a held write said that it supersedes. That outlasts edits, which replace its review. */
+export async function namedWhileHeld(tx: Tx, memoryId: string): Promise<string[]> {
+  const latest = await tx.review.findFirst({
+    where: { memoryId, kind: "HELD_WRITE" },
+    orderBy: { id: "desc" },
+  });
+  return latest?.supersedes ?? [];
+}
+
+/** What is already stored can't be blocked, so it is held for a person to decide. */
+export function rescreen(policy: PrivacyPolicy, memory: Memory): Screened & { masked: boolean } {
+  const stored = draftOf(memory);
+  const { draft, personal, held, blocked } = applyPolicy(
+    policy,
+    stored,
+    findPersonal(textsOf(stored)),
+  );
+  const masked = digestOf(draft) !== digestOf(stored);
+  return { draft, personal, held: [...held, ...blocked], masked };
+}
+
+/** Whether the policy holds personal data in the memory that nobody has approved at its scope. */
+export async function awaitsApproval(
+  tx: Tx,
+  policy: PrivacyPolicy,
+  memory: Memory,
+): Promise<boolean> {
+  const held = memory.pii.length > 0 ? rescreen(policy, memory).held : [];
+  if (held.length === 0) return false;
+  // To settle a conflict is to approve the text only if that widened its audience.
+  const reviewed = sql`EXISTS (
+    SELECT FROM reviews r
+    WHERE (r.memory_id, r.revision, r.status, r.scope) = (m.memory_id, m.revision, 'APPROVED', ${memory.scope})
+      AND (r.kind <> 'CONFLICT' OR r.scope <> m.scope))`;
+  const approved = (await asItRead(tx, memory, reviewed)).flatMap((revision) =>
+    findPersonal(textsOf(draftOf(revision))).map(({ value }) => value),
+  );
+  return held.some(({ value }) => !approved.includes(value));
+}
+
+export async function holdIfDue(
+  change: Change,
+  policy: PrivacyPolicy,
+  memory: Memory,
+): Promise<Memory> {
+  const due = memory.status === "ACTIVE" && (await awaitsApproval(change.tx, policy, memory));
+  return due ? hold(change, memory) : memory;
+}

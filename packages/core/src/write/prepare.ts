@@ -1,0 +1,90 @@
+import { setImmediate } from "node:timers/promises";
+import type { PassagePriority } from "@memhub/models";
+import {
+  enrichLocally,
+  extractGraph,
+  keywordsOf,
+  PII_KINDS,
+  turnOf,
+  type ExtractedGraph,
+  type Keywords,
+  type Turn,
+  type Written,
+} from "@memhub/text";
+import { pick } from "es-toolkit";
+import type { Hub } from "../kernel/hub.js";
+import { embedMemories, type Embedding } from "../search/embeddings.js";
+import { fingerprintOf, type Draft } from "../store/draft.js";
+import { REVISED_FIELDS } from "../store/fields.js";
+import type { Description, Version } from "../store/memory.js";
+import { screen, type Screened } from "./screen.js";
+
+/** A draft with all that the hub works out from it. Storing it takes no more than SQL. */
+export interface Prepared extends Screened {
+  version: Version;
+  fingerprint: string;
+  graph: ExtractedGraph;
+  keywords: Keywords;
+  turn: Turn;
+  /** Null if the embedder couldn't serve; a job then embeds the memory later. */
+  embedding: Embedding | null;
+  /** What the language model takes to contradict it. Undefined until that model has been asked. */
+  suspected?: string[];
+}
+
+/** The middle of the write path: scan, enrich, embed. No transaction may be open. */
+export async function prepare(hub: Hub, tenantId: string, draft: Draft): Promise<Prepared> {
+  return prepareScreened(hub, await screen(hub, tenantId, draft));
+}
+
+/** The text is described while the embedder works on it. */
+export async function prepareScreened(hub: Hub, screened: Screened): Promise<Prepared> {
+  const embedding = embedMemories(hub, [writtenIn(screened)], "write");
+  // Lets the request to the embedder go out.
+  await setImmediate();
+  return { ...describe(screened), embedding: (await embedding)?.[0] ?? null };
+}
+
+function writtenIn({ draft }: Screened): Written {
+  return { content: draft.content, ...draft.supplied };
+}
+
+export function describe(screened: Screened): Prepared {
+  const { content, supplied } = screened.draft;
+  const graph = extractGraph(content);
+  const names = graph.entities.map(({ name }) => name);
+  return {
+    ...screened,
+    version: versionOf(screened, enrichLocally(content, names)),
+    fingerprint: fingerprintOf(screened.draft),
+    graph,
+    keywords: keywordsOf({ content, ...supplied }),
+    turn: turnOf(screened.draft),
+    embedding: null,
+  };
+}
+
+/** What the writer supplied wins over what was inferred. */
+export function versionOf({ draft, personal }: Screened, inferred: Description): Version {
+  const fields = {
+    ...inferred,
+    ...draft,
+    ...draft.supplied,
+    pii: PII_KINDS.filter((kind) => personal.some((found) => found.kind === kind)),
+    piiSpans: personal
+      .filter(({ field }) => field === "content")
+      .map(({ kind, start, end }) => ({ kind, start, end })),
+  };
+  const tags = [...new Set(fields.tags.map((tag) => tag.toLowerCase()))];
+  return pick({ ...fields, tags }, REVISED_FIELDS);
+}
+
+/** Calls the embedder once for all the memories given. */
+export async function embed(
+  hub: Hub,
+  memories: readonly Prepared[],
+  priority: PassagePriority = "write",
+): Promise<void> {
+  const embeddings = await embedMemories(hub, memories.map(writtenIn), priority);
+  memories.forEach((memory, index) => (memory.embedding = embeddings?.[index] ?? null));
+}

@@ -1,0 +1,114 @@
+import type { Caller } from "../kernel/actors.js";
+import { covers } from "../kernel/audience.js";
+import { HubError } from "../kernel/errors.js";
+import type { Change, Hub } from "../kernel/hub.js";
+import { findPersonal } from "../kernel/personal-data.js";
+import { assertCanChange } from "../kernel/rights.js";
+import { inChange } from "../ledger/change.js";
+import type { Embedding } from "../search/embeddings.js";
+import { draftOf, textsOf } from "../store/draft.js";
+import type { Memory } from "../store/memory.js";
+import { lockReadableMemory, readableMemory, selectReadable, withIds } from "../store/rows.js";
+import { hold, isProposedRule, namedWhileHeld, requestRelease } from "./holds.js";
+import type { Prepared } from "./prepare.js";
+import { activate } from "./retire.js";
+import { takeTurnOnKey } from "./rivals.js";
+import { reviseMemory } from "./save.js";
+import { settleAsAuthor } from "./settle.js";
+import { otherTwin, refuseLateTwin, wouldDuplicate } from "./twins.js";
+
+interface Target {
+  id: string;
+  expectedRevision?: number | undefined;
+}
+
+/**
+ * `plan` does the slow work on the memory as it was seen, with no transaction open, and returns what
+ * to do once the memory is locked. It runs again if another revision got in between.
+ */
+export async function revising<Result extends object>(
+  hub: Hub,
+  caller: Caller,
+  { id, expectedRevision }: Target,
+  plan: (seen: Memory) => Promise<(change: Change, locked: Memory) => Promise<Result>>,
+): Promise<Result> {
+  for (;;) {
+    const seen = await hub.db.inTenant(caller.tenant.id, (tx) => readableMemory(tx, caller, id));
+    assertRevisable(caller, seen, expectedRevision);
+    const apply = await plan(seen);
+    const result = await inChange(hub, caller, async (change) => {
+      await takeTurnOnKey(change, seen);
+      const memory = await lockReadableMemory(change.tx, caller, id);
+      assertRevisable(caller, memory, expectedRevision);
+      return memory.revision === seen.revision ? apply(change, memory) : null;
+    }).catch(refuseLateTwin);
+    if (result) return result;
+  }
+}
+
+function assertRevisable(caller: Caller, memory: Memory, expectedRevision?: number): void {
+  assertCanChange(caller, memory);
+  if (memory.type === "OUTCOME") {
+    throw new HubError("CONFLICT", "A report can't be changed. Forget it, which takes it back.");
+  }
+  if (memory.status !== "ACTIVE" && memory.status !== "HELD") {
+    throw new HubError("CONFLICT", `This memory is ${memory.status}. Write a new one instead.`);
+  }
+  if (expectedRevision !== undefined && expectedRevision !== memory.revision) {
+    throw new HubError(
+      "CONFLICT",
+      `This memory is at revision ${memory.revision}, not ${expectedRevision}. Read it again first.`,
+      { field: "expectedRevision" },
+    );
+  }
+}
+
+/** Personal data that the same readers could already see needs no second approval. */
+export function needsApproval(before: Memory, { held, draft }: Prepared): boolean {
+  if (before.status !== "ACTIVE" || !covers(before, { ...draft, author: before.author })) {
+    return held.length > 0;
+  }
+  const seen = new Set(findPersonal(textsOf(draftOf(before))).map(({ value }) => value));
+  return held.some(({ value }) => !seen.has(value));
+}
+
+/** The end of the write path for a locked memory: its next revision, and what follows from it. */
+export async function applyRevision(
+  change: Change,
+  editor: Caller,
+  before: Memory,
+  prepared: Prepared,
+  { approved, ...event }: { action: string; reason?: string | undefined; approved?: boolean },
+): Promise<Memory> {
+  const twin = await otherTwin(change, before, prepared);
+  if (twin) {
+    // A twin that the editor can't read must not show in a refusal, so both stay.
+    const [readable] = await selectReadable(change.tx, editor, withIds([twin.id]));
+    if (readable) throw wouldDuplicate(twin);
+    prepared = { ...prepared, fingerprint: before.id };
+  }
+  const held = !approved && needsApproval(before, prepared);
+  const memory = await reviseMemory(change, before, prepared, event);
+
+  const { embedding } = prepared;
+  if (memory.status !== "HELD") {
+    return held ? hold(change, memory) : settleAsAuthor(change, memory, { detect: { embedding } });
+  }
+  if (!held && !(await isProposedRule(change.tx, memory.id)))
+    return release(change, memory, embedding);
+  await requestRelease(change, memory);
+  return memory;
+}
+
+/** Puts a held memory into use. Only now can it supersede anything. */
+export async function release(
+  change: Change,
+  held: Memory,
+  embedding: Embedding | null,
+): Promise<Memory> {
+  await activate(change, [held], { action: "memory.released" });
+  const expired = held.expiresAt !== null && held.expiresAt <= change.now();
+  const memory: Memory = { ...held, status: expired ? "EXPIRED" : "ACTIVE" };
+  const named = await namedWhileHeld(change.tx, held.id);
+  return settleAsAuthor(change, memory, { named, detect: { embedding } });
+}

@@ -1,0 +1,120 @@
+import { sql, type Sql } from "@memhub/db";
+import { isSameAudience } from "../kernel/audience.js";
+import type { Change } from "../kernel/hub.js";
+import { digestOf, newId, newSalt } from "../kernel/ids.js";
+import { isCallerType } from "../kernel/kinds.js";
+import { addToGraph, removeFromGraph } from "../search/graph.js";
+import { addToIndex, removeFromIndex } from "../search/indexing.js";
+import { columnsOf, FIXED_FIELDS, REVISED_FIELDS, valuesOf } from "../store/fields.js";
+import { movementOf, type Memory } from "../store/memory.js";
+import { memoryColumns, selectForUpkeep, withIds } from "../store/rows.js";
+import { enrichLater } from "./consult.js";
+import type { Prepared } from "./prepare.js";
+import { withdrawReviews } from "./reviews.js";
+
+const REVISED: Sql = columnsOf(REVISED_FIELDS);
+const DERIVED: Sql = sql`supplied, fingerprint, term_count, embedded_in, speaker, asks, tells_time`;
+
+/** The values of `REVISED` and `DERIVED`. */
+function revisionValues({ draft, version, fingerprint, keywords, embedding, turn }: Prepared): Sql {
+  return sql`
+    ${valuesOf(REVISED_FIELDS, version)}, ${Object.keys(draft.supplied)}::text[], ${fingerprint},
+    ${keywords.termCount}::int, ${embedding?.space ?? ""}, ${turn.speaker}, ${turn.asks}, ${turn.tellsTime}`;
+}
+
+/** Copies the just written row `m` into its history. */
+function keepRevision(change: Change, salt: string): Sql {
+  return sql`
+    INSERT INTO memory_revisions (
+      memory_id, revision, editor_id, valid_from, salt, supplied_fields, ${REVISED})
+    SELECT id, revision, ${change.by.id}::uuid, updated_at, ${salt}, supplied, ${REVISED} FROM m`;
+}
+
+/** Lets an auditor tie a revision's text to its event, for as long as the salt isn't erased. */
+function seal(before: Memory | null, memory: Memory, salt: string): Record<string, unknown> {
+  return { ...movementOf(before, memory), digest: digestOf(salt, memory.content) };
+}
+
+/** Null if an active or held memory has the same fingerprint. */
+export async function insertMemory(
+  change: Change,
+  prepared: Prepared,
+  status: "HELD" | "ACTIVE" = prepared.held.length > 0 ? "HELD" : "ACTIVE",
+): Promise<Memory | null> {
+  const { draft, version } = prepared;
+  const now = change.now();
+  const fields = { ...draft, ...version, occurredAt: draft.supplied.occurredAt ?? now };
+  const salt = newSalt();
+  const [memory] = await change.tx.$queryRaw<Memory[]>`
+    WITH m AS (
+      INSERT INTO memories (
+        id, author_id, status, revision, created_at, updated_at, ${columnsOf(FIXED_FIELDS)},
+        ${REVISED}, ${DERIVED})
+      VALUES (
+        ${newId()}, ${draft.authorId}, ${status}, 1, ${now}, ${now}, ${valuesOf(FIXED_FIELDS, fields)},
+        ${revisionValues(prepared)})
+      ON CONFLICT (tenant_id, fingerprint) WHERE status IN ('ACTIVE', 'HELD') DO NOTHING
+      RETURNING *
+    ), revision AS (${keepRevision(change, salt)}
+    ), status AS (
+      INSERT INTO memory_statuses (memory_id, ordinal, status, valid_from)
+      SELECT id, 1, status, created_at FROM m
+    )
+    SELECT ${memoryColumns()} FROM m`;
+  if (!memory) return null;
+
+  await derive(change, memory.id, prepared);
+  const details = seal(null, memory, salt);
+  change.record({ action: "memory.created", targetId: memory.id, details });
+  return memory;
+}
+
+/** Gives a locked memory its next revision. */
+export async function reviseMemory(
+  change: Change,
+  before: Memory,
+  prepared: Prepared,
+  { action, reason }: { action: string; reason?: string | undefined },
+): Promise<Memory> {
+  const salt = newSalt();
+  const [memory] = await change.tx.$queryRaw<[Memory]>`
+    WITH m AS (
+      UPDATE memories
+      SET (revision, updated_at, ${REVISED}, ${DERIVED}) =
+          (revision + 1, greatest(updated_at, ${change.now()}), ${revisionValues(prepared)})
+      WHERE id = ${before.id}
+      RETURNING *
+    ), ended AS (
+      UPDATE memory_revisions SET valid_to = (SELECT updated_at FROM m)
+      WHERE memory_id = ${before.id} AND revision = ${before.revision}
+    ), revision AS (${keepRevision(change, salt)})
+    SELECT ${memoryColumns()} FROM m`;
+
+  await removeFromIndex(change.tx, memory.id);
+  await removeFromGraph(change.tx, memory.id);
+  await derive(change, memory.id, prepared);
+  await withdrawReviews(change, [memory.id]);
+  const how = {
+    moved: !isSameAudience(before, memory),
+    reworded: memory.content !== before.content,
+  };
+  const corrects = how.moved && !how.reworded ? "MOVED" : "EDITED";
+  change.record({
+    action,
+    targetId: memory.id,
+    details: seal(before, memory, salt),
+    reason,
+    corrects,
+  });
+  for (const feature of change.hub.features) await feature.revised?.(change, memory.id, how);
+  // A feature may have changed the row: a new text has no track record yet.
+  const [revised = memory] = await selectForUpkeep(change.tx, withIds([memory.id]));
+  return revised;
+}
+
+async function derive(change: Change, id: string, prepared: Prepared): Promise<void> {
+  if (prepared.version.type === "OUTCOME") return;
+  await addToIndex(change, id, prepared);
+  addToGraph(change, id, prepared);
+  if (!prepared.suspected && isCallerType(prepared.version.type)) await enrichLater(change, id);
+}
