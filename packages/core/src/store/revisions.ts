@@ -2,7 +2,7 @@ import { sql, type Sql, type Tx } from "@memhub/db";
 import type { Actor, Fleet } from "../kernel/actors.js";
 import { actorWithId } from "../kernel/directory.js";
 import type { Change } from "../kernel/hub.js";
-import { columnsOf, REVISED_FIELDS, valuesOf } from "./fields.js";
+import { columnsOf, fieldsWith, valuesOf } from "./fields.js";
 import type { Memory, Version } from "./memory.js";
 import { VERSION_COLUMNS } from "./rows.js";
 
@@ -39,13 +39,22 @@ export async function asItRead(
   return versions.map((version) => ({ ...memory, ...version }));
 }
 
+/** The application's role may change no other column of a revision, such as its audience. */
+const AMENDABLE = [
+  ...fieldsWith({ revised: [true], words: ["prose"] }),
+  "type",
+  "importance",
+  "pii",
+  "piiSpans",
+] as const;
+
 /** Rewrites a revision in place, to describe it better or to mask it. Its caller records why. */
 export async function amendRevision(
   { tx }: Change,
   id: string,
   version: Version & { revision: number },
 ): Promise<void> {
-  const amended = sql`(${columnsOf(REVISED_FIELDS)}) = (${valuesOf(REVISED_FIELDS, version)})`;
+  const amended = sql`(${columnsOf(AMENDABLE)}) = (${valuesOf(AMENDABLE, version)})`;
   await tx.$executeRaw`
     WITH present AS (UPDATE memories SET ${amended} WHERE id = ${id} AND revision = ${version.revision})
     UPDATE memory_revisions SET ${amended} WHERE memory_id = ${id} AND revision = ${version.revision}`;

@@ -1,7 +1,7 @@
 import { sql } from "@memhub/db";
 import type { Feature } from "../../kernel/hub.js";
 import { startCrystallisation } from "./crystallisation/nightly.js";
-import { dropReport, retally, retallyAfter } from "./outcomes/tally.js";
+import { retally, retallyAfter } from "./outcomes/tally.js";
 import { withdrawRules } from "./sources.js";
 
 export type { RecallProfile } from "../../kernel/actors.js";
@@ -32,6 +32,6 @@ export const learningFeature: Feature = {
     if (moved) await withdrawRules(change, [id], "moved");
     if (reworded) await retally(change.tx, [id]);
   },
-  erasing: ({ tx }, id) => dropReport(tx, id),
+  erasing: ({ tx }, id) => retallyAfter(tx, sql`o.id = ${id}`, sql`o.id <> ${id}`),
   tierChanged: ({ tx }, agentId) => retallyAfter(tx, sql`o.reporter_id = ${agentId}`),
 };

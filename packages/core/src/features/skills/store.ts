@@ -4,11 +4,11 @@ import { HubError } from "../../kernel/errors.js";
 import type { Change } from "../../kernel/hub.js";
 import { digestOf, newId, newSalt } from "../../kernel/ids.js";
 import { takeTurn } from "../../ledger/change.js";
-import { withIds } from "../../store/rows.js";
+import { selectForUpkeep, withIds } from "../../store/rows.js";
 import { isText, type Folder } from "./format/folder.js";
 import { distinctTerms } from "./meaning.js";
 import type { InspectedFile, Prepared } from "./prepare.js";
-import { among, selectAnyVersions, selectAnyVersions as selectMemories } from "./rows.js";
+import { among, selectAnyVersions } from "./rows.js";
 import type { Placement, SkillStatus, SkillVersion } from "./skill.js";
 
 /** A tenant's skills change seldom, so all such changes take turns. Call this first. */
@@ -75,7 +75,7 @@ export async function holdSources(
   placed: Omit<NewVersion, "skillId" | "project" | "workflowId">,
 ): Promise<void> {
   if (placed.sourceIds.length === 0) return;
-  const sources = await selectMemories(
+  const sources = await selectForUpkeep(
     tx,
     withIds(placed.sourceIds),
     sql`ORDER BY m.id FOR SHARE OF m`,

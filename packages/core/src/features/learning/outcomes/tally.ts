@@ -21,7 +21,11 @@ export const COUNTING: Sql = sql`
  * Works out the memories' records anew. However often a reporter reports, it has one vote between
  * -1 and 1, times the weight of its tier; merit is the sum of the votes, squeezed into -1 to 1.
  */
-export async function retally(tx: Tx, ids: readonly string[]): Promise<void> {
+export async function retally(
+  tx: Tx,
+  ids: readonly string[],
+  counted: Sql = sql`TRUE`,
+): Promise<void> {
   if (ids.length === 0) return;
   const wanted = sql`m.id = ANY (${ids}::uuid[])`;
   // In a statement of its own, so that the next one sees every report that committed meanwhile.
@@ -37,7 +41,7 @@ export async function retally(tx: Tx, ids: readonly string[]): Promise<void> {
         FROM (
           SELECT o.reporter_id, o.result,
                  row_number() OVER (PARTITION BY o.reporter_id ORDER BY o.id DESC) AS age
-          ${COUNTING}
+          ${COUNTING} AND ${counted}
         ) counting
         WHERE age <= ${REPORTS_EACH} GROUP BY reporter_id
       ) own JOIN actors a ON a.id = reporter_id,
@@ -66,22 +70,13 @@ export async function passOnRecords(tx: Tx, ids: readonly string[]): Promise<voi
 }
 
 /** Works out anew the records of the memories that these outcomes `o` are about. */
-export async function retallyAfter(tx: Tx, outcomes: Sql): Promise<void> {
+export async function retallyAfter(tx: Tx, outcomes: Sql, counted?: Sql): Promise<void> {
   const rows = await tx.$queryRaw<{ id: string }[]>`
     SELECT DISTINCT memory_id AS id FROM outcomes o WHERE ${outcomes}`;
   await retally(
     tx,
     rows.map(({ id }) => id),
-  );
-}
-
-/** Takes back a report that is being erased. */
-export async function dropReport(tx: Tx, reportId: string): Promise<void> {
-  const rows = await tx.$queryRaw<{ id: string }[]>`
-    DELETE FROM outcomes WHERE id = ${reportId} RETURNING memory_id AS id`;
-  await retally(
-    tx,
-    rows.map(({ id }) => id),
+    counted,
   );
 }
 
