@@ -16,3 +16,6 @@ export { turnOf, type Turn } from "./search/turn.js";
 export { findSecrets, maskSecrets } from "./secrets/find-secrets.js";
 export { areOpposites } from "./words/opposites.js";
 export { stems } from "./words/stems.js";
+export { newerThan, updatesToLift, type Asked, type UpdateLink } from "./updates/answers.js";
+export { UPDATE_CANDIDATES } from "./updates/pairs.js";
+export { UPDATE_THRESHOLDS, updateLikelihoods, type UpdateCandidate } from "./updates/scorer.js";

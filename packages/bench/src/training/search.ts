@@ -1,0 +1,103 @@
+import { createEmbedder } from "@memhub/models";
+import { termsOf, UPDATE_CANDIDATES, type UpdateCandidate } from "@memhub/text";
+import { mean } from "../statistics.js";
+import type { Note, Tenant } from "./tenants.js";
+
+// The hub's searches in memory, so that training needs no database.
+
+const BM25 = { saturation: 1.2, lengthShare: 0.75 };
+const VECTOR_WEIGHT = { unfamiliar: 0.1, familiar: 0.4 };
+
+export interface Search {
+  /** The candidates for a write, among the memories before it. */
+  nearest(content: string, earlier: Note[], by: "meaning" | "words"): (Note & UpdateCandidate)[];
+  /** Keywords and vectors, each scaled to 0..1 and fused. */
+  recall(query: string, memories: Note[]): { id: string; score: number }[];
+  knowsLanguageOf(query: string): boolean;
+}
+
+export async function searchOver(tenants: readonly Tenant[]): Promise<Search> {
+  const texts = new Set(
+    tenants.flatMap(({ memories, questions }) => [
+      ...memories.map(({ content }) => content),
+      ...questions.map(({ query }) => query),
+    ]),
+  );
+  const read = new Map<string, { vector: Float32Array; familiarity: number; terms: string[] }>();
+  const embedder = createEmbedder({ kind: "local", cacheDir: process.env.MEMHUB_MODEL_CACHE });
+  try {
+    await embedder.settled();
+    for (const text of texts)
+      read.set(text, { ...(await embedder.embedQuery(text)), terms: termsOf(text) });
+  } finally {
+    await embedder.close();
+  }
+
+  const termsIn = (text: string): string[] => read.get(text)?.terms ?? [];
+  const familiarityOf = (text: string): number => read.get(text)?.familiarity ?? 0;
+  const cosines = (text: string, memories: Note[]): number[] => {
+    const own = read.get(text)?.vector ?? [];
+    return memories.map(
+      ({ content }) =>
+        read.get(content)?.vector.reduce((sum, value, at) => sum + value * (own[at] ?? 0), 0) ?? 0,
+    );
+  };
+  const keywords = (text: string, memories: Note[]): number[] =>
+    bm25(
+      termsIn(text),
+      memories.map(({ content }) => termsIn(content)),
+    );
+
+  return {
+    nearest(content, earlier, by) {
+      const scores = (by === "meaning" ? cosines : keywords)(content, earlier);
+      return bestFirst(earlier, scores)
+        .slice(0, UPDATE_CANDIDATES)
+        .map(({ score, ...note }) => ({
+          ...note,
+          similarity: by === "meaning" ? score : null,
+          later: false,
+        }));
+    },
+    recall(query, memories) {
+      const { unfamiliar, familiar } = VECTOR_WEIGHT;
+      const weight = unfamiliar + (familiar - unfamiliar) * familiarityOf(query);
+      const words = scaled(keywords(query, memories));
+      const fused = scaled(cosines(query, memories)).map(
+        (meaning, at) => weight * meaning + (1 - weight) * (words[at] ?? 0),
+      );
+      return bestFirst(memories, fused);
+    },
+    knowsLanguageOf: (query) => familiarityOf(query) > 0.5,
+  };
+}
+
+function bm25(asked: string[], documents: string[][]): number[] {
+  const { saturation, lengthShare } = BM25;
+  const usual = mean(documents.map(({ length }) => length));
+  const weighted = [...new Set(asked)].map((term) => {
+    const holders = documents.filter((terms) => terms.includes(term)).length;
+    return { term, weight: Math.log(1 + (documents.length - holders + 0.5) / (holders + 0.5)) };
+  });
+  return documents.map((terms) => {
+    const damping = saturation * (1 - lengthShare + (lengthShare * terms.length) / usual);
+    return weighted.reduce((sum, { term, weight }) => {
+      const count = terms.filter((each) => each === term).length;
+      return sum + (weight * count) / (count + damping);
+    }, 0);
+  });
+}
+
+function scaled(scores: number[]): number[] {
+  const best = Math.max(...scores, 1e-9);
+  return scores.map((score) => Math.max(0, score) / best);
+}
+
+/** Of equals, the later comes first, as in the hub. */
+function bestFirst(memories: Note[], scores: number[]): (Note & { score: number })[] {
+  return memories
+    .map((note, at) => ({ ...note, score: scores[at] ?? 0 }))
+    .filter(({ score }) => score > 0)
+    .toReversed()
+    .toSorted((a, b) => b.score - a.score);
+}

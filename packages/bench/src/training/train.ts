@@ -1,0 +1,155 @@
+import { UPDATE_THRESHOLDS, updateLikelihoods, type Asked, type UpdateLink } from "@memhub/text";
+import {
+  answerFeatures,
+  cuesOf,
+  updateFeatures,
+  wordingOf,
+  type Linear,
+  type Weights,
+} from "@memhub/text/training";
+import { outdatedBy, type LogQuestion } from "../data/fleet-logs.js";
+import { fitLinear, fitTrees, type Example } from "./learners.js";
+import type { Search } from "./search.js";
+import { FOLDS, type Tenant } from "./tenants.js";
+
+const CUES = { penalty: 10, leastTexts: 4 };
+const ANSWERS_PENALTY = 1;
+const MOST_RELATED = 5;
+
+export type Basis = "meaning" | "words";
+
+/** A model that has learned from everything, and for each fold one that hasn't seen it. */
+export interface Fitted<Model> {
+  whole: Model;
+  without: (fold: number) => Model;
+}
+
+/** A tenant as the hub would hold it, scored by weights that haven't seen it. */
+export interface Replayed extends Tenant {
+  related: UpdateLink[];
+  asked: (Asked & LogQuestion)[];
+}
+
+export interface Trained {
+  weights: Weights;
+  answers: Fitted<Linear>;
+  replayed: Record<Basis, Replayed[]>;
+}
+
+/** Each stage learns from what the one before says of texts that it hasn't seen, as it will in use. */
+export function train(tenants: Tenant[], search: Search): Trained {
+  const fitCues = (examples: Example[]): Linear =>
+    fitLinear(examples, CUES.penalty, CUES.leastTexts);
+  const announces = fit(tenants, (tenant) => cueExamples(tenant, "updates"), fitCues);
+  const standing = fit(tenants, (tenant) => cueExamples(tenant, "updated"), fitCues);
+  const cuesWithout = (fold: number): Pick<Weights, "announces" | "standing"> => ({
+    announces: announces.without(fold),
+    standing: standing.without(fold),
+  });
+
+  const fitPairs = (by: Basis): Fitted<Weights["byWords"]> =>
+    fit(tenants, (tenant) => pairExamples(tenant, search, by, cuesWithout(tenant.fold)), fitTrees);
+  const [byMeaning, byWords] = [fitPairs("meaning"), fitPairs("words")];
+  const replayAll = (by: Basis): Replayed[] =>
+    tenants.map((tenant) =>
+      replay(tenant, search, by, {
+        ...cuesWithout(tenant.fold),
+        byMeaning: byMeaning.without(tenant.fold),
+        byWords: byWords.without(tenant.fold),
+      }),
+    );
+  const replayed = { meaning: replayAll("meaning"), words: replayAll("words") };
+
+  const answers = fit(replayed.meaning, answerExamples, (examples) =>
+    fitLinear(examples, ANSWERS_PENALTY),
+  );
+  const weights = {
+    announces: announces.whole,
+    standing: standing.whole,
+    byMeaning: byMeaning.whole,
+    byWords: byWords.whole,
+    answers: answers.whole,
+  };
+  return { weights, answers, replayed };
+}
+
+export function fit<Source extends Tenant, Model>(
+  sources: Source[],
+  examplesOf: (source: Source) => Example[],
+  learn: (examples: Example[]) => Model,
+): Fitted<Model> {
+  const folds = Array.from({ length: FOLDS }, (_, fold) =>
+    sources.filter((source) => source.fold === fold).flatMap(examplesOf),
+  );
+  const whole = learn(folds.flat());
+  const partial = folds.map((_, fold) => learn(folds.toSpliced(fold, 1).flat()));
+  return { whole, without: (fold) => partial[fold] ?? whole };
+}
+
+function cueExamples({ kind, memories }: Tenant, role: "updates" | "updated"): Example[] {
+  // The tenants of facts hold the same texts as those of pairs.
+  if (kind === "facts") return [];
+  const updated = new Set(memories.flatMap(({ replaces }) => replaces));
+  const texts = kind === "pairs" && role === "updates" ? memories.slice(1) : memories;
+  return texts.map(({ id, content, replaces }) => ({
+    features: cuesOf(wordingOf(content)),
+    label: role === "updates" ? replaces.length > 0 : updated.has(id),
+  }));
+}
+
+function pairExamples(
+  { memories }: Tenant,
+  search: Search,
+  by: Basis,
+  cues: Pick<Weights, "announces" | "standing">,
+): Example[] {
+  const outdated = outdatedBy(memories);
+  return memories.flatMap(({ id, content, replaces }, at) => {
+    const candidates = search.nearest(content, memories.slice(0, at), by);
+    return updateFeatures(content, candidates, cues).flatMap((features, place) => {
+      const earlier = candidates[place]?.id ?? "";
+      const label = replaces.includes(earlier);
+      // An older link of the same chain is neither the one to find nor a mistake.
+      return label || !outdated.get(id)?.has(earlier) ? [{ features, label }] : [];
+    });
+  });
+}
+
+function replay(
+  tenant: Tenant,
+  search: Search,
+  by: Basis,
+  weights: Omit<Weights, "answers">,
+): Replayed {
+  const { memories, questions } = tenant;
+  const related = memories.flatMap(({ id: laterId, content }, at) => {
+    const candidates = search.nearest(content, memories.slice(0, at), by);
+    const likelihoods = updateLikelihoods(content, candidates, "default", weights);
+    return candidates
+      .map(({ id }, place) => ({ earlierId: id, laterId, likelihood: likelihoods[place] ?? 0 }))
+      .filter(({ likelihood }) => likelihood >= UPDATE_THRESHOLDS.related)
+      .toSorted((a, b) => b.likelihood - a.likelihood)
+      .slice(0, MOST_RELATED);
+  });
+  const links = related.filter(({ likelihood }) => likelihood >= UPDATE_THRESHOLDS.linked);
+  const contents = new Map(memories.map(({ id, content }) => [id, content]));
+  const asked = questions.map((each) => ({
+    ...each,
+    question: each.query,
+    matches: search.recall(each.query, memories),
+    links,
+    contents,
+  }));
+  return { ...tenant, related, asked };
+}
+
+export function answerExamples({ memories, asked }: Replayed): Example[] {
+  const outdated = outdatedBy(memories);
+  return asked
+    .filter(({ category }) => category !== "past")
+    .flatMap(answerFeatures)
+    .map(({ link, features }) => ({
+      features,
+      label: outdated.get(link.laterId)?.has(link.earlierId) ?? false,
+    }));
+}

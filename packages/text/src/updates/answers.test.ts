@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { newerThan, updatesToLift, type UpdateLink } from "./answers.js";
+
+const link = (earlierId: string, laterId: string, likelihood: number): UpdateLink => ({
+  earlierId,
+  laterId,
+  likelihood,
+});
+
+/** The memories match the question in the order given. */
+function lifted(question: string, memories: Record<string, string>, links: UpdateLink[]) {
+  const matches = Object.keys(memories).map((id, place) => ({ id, score: 1 - place / 10 }));
+  return updatesToLift({ question, matches, links, contents: new Map(Object.entries(memories)) });
+}
+
+const LIMITS = {
+  a: "The upload limit is 25 MB.",
+  b: "The upload limit is 100 MB.",
+  c: "The upload limit is 200 MB.",
+};
+
+test("a likely update goes above the first match, and a doubtful one doesn't", () => {
+  expect(lifted("what is the upload limit", LIMITS, [link("a", "b", 0.8)])).toEqual(["b"]);
+  expect(lifted("what is the upload limit", LIMITS, [link("a", "b", 0.1)])).toEqual([]);
+});
+
+test("a chain of likely updates is followed to its end, even if it loops", () => {
+  const chain = [link("a", "b", 0.8), link("b", "c", 0.8)];
+  expect(lifted("what is the upload limit", LIMITS, chain)).toEqual(["c", "b"]);
+  expect(lifted("what is the upload limit", LIMITS, [...chain, link("c", "a", 0.8)])).toEqual([
+    "c",
+    "b",
+  ]);
+});
+
+test("a twin that lacks what the question names stays below", () => {
+  const twins = { a: "The rent in Leeds is 900 a month.", b: "The rent in York is 700 a month." };
+  expect(lifted("What is the rent in Leeds?", twins, [link("a", "b", 0.7)])).toEqual([]);
+  expect(lifted("What is the rent?", twins, [link("a", "b", 0.7)])).toEqual(["b"]);
+});
+
+test("the newer memories are the three likeliest, through chains too", () => {
+  const links = [
+    link("a", "weak", 0.1),
+    link("a", "b", 0.9),
+    link("b", "c", 0.8),
+    link("a", "fair", 0.3),
+    link("other", "d", 0.9),
+  ];
+  expect(newerThan("a", links)).toEqual(["b", "c", "fair"]);
+  expect(newerThan("c", links)).toEqual([]);
+});
+
+test("a chain of doubtful links fades out", () => {
+  expect(newerThan("a", [link("a", "b", 0.1), link("b", "c", 0.1)])).toEqual(["b"]);
+});

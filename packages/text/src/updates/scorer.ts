@@ -1,0 +1,84 @@
+import {
+  likelihoodOf,
+  linearScore,
+  treesScore,
+  WEIGHTS,
+  type Features,
+  type Weights,
+} from "./models.js";
+import { pairFeatures, UNRELATED_SIMILARITY, UPDATE_CANDIDATES } from "./pairs.js";
+import { cuesOf, wordingOf, type Wording } from "./wording.js";
+
+/** The likelihood from which an earlier memory is put to the writer, linked, or worth a review. */
+export const UPDATE_THRESHOLDS = { related: 0.01, linked: 0.05, reviewed: 0.7 } as const;
+
+/** In characters. A longer text says many things, and is seldom outdated as a whole. */
+const NOTE_LENGTH = 300;
+
+export interface UpdateCandidate {
+  content: string;
+  /** The cosine of its vector and the written memory's, if both have one. */
+  similarity: number | null;
+  /** It happened after the written memory, so it would be the update. */
+  later: boolean;
+}
+
+/**
+ * For each of the memories nearest to a written one, how likely it is that the later of the two
+ * outdates the earlier. `embedder` says whether the similarities are the default model's.
+ */
+export function updateLikelihoods(
+  content: string,
+  candidates: readonly UpdateCandidate[],
+  embedder: "default" | "other",
+  weights: Omit<Weights, "answers"> = WEIGHTS,
+): number[] {
+  const scaled = embedder === "default" ? candidates : onDefaultScale(candidates);
+  return updateFeatures(content, scaled, weights).map((features, at) => {
+    const trees = "similarity" in features ? weights.byMeaning : weights.byWords;
+    const length = Math.max(content.length, candidates[at]?.content.length ?? 0);
+    return likelihoodOf(treesScore(trees, features)) * Math.min(1, NOTE_LENGTH / length);
+  });
+}
+
+export function updateFeatures(
+  content: string,
+  candidates: readonly UpdateCandidate[],
+  { announces, standing }: Pick<Weights, "announces" | "standing">,
+): Features[] {
+  const toneOf = (wording: Wording): { announces: number; standing: number } => {
+    const cues = cuesOf(wording);
+    return { announces: linearScore(announces, cues), standing: linearScore(standing, cues) };
+  };
+  const written = wordingOf(content);
+  const own = toneOf(written);
+  const neighbours = candidates.map((each) => ({ ...each, wording: wordingOf(each.content) }));
+  const pairs = pairFeatures(written, neighbours);
+  return neighbours.map(({ wording, later }, at) => {
+    const [old, fresh] = later ? [own, toneOf(wording)] : [toneOf(wording), own];
+    return {
+      ...pairs[at],
+      oldAnnounces: old.announces,
+      oldStanding: old.standing,
+      newAnnounces: fresh.announces,
+      newStanding: fresh.standing,
+    };
+  });
+}
+
+/**
+ * Each embedder has its own range of cosines. The farthest of a full set of candidates shows what
+ * this one gives to unrelated texts; with fewer there is no telling, and words alone decide.
+ */
+function onDefaultScale(candidates: readonly UpdateCandidate[]): UpdateCandidate[] {
+  const known = candidates.flatMap(({ similarity }) => similarity ?? []);
+  const range = 1 - Math.min(...known);
+  const scalable = known.length >= UPDATE_CANDIDATES / 2 && range > 0;
+  return candidates.map(({ similarity, ...candidate }) => ({
+    ...candidate,
+    similarity:
+      scalable && similarity !== null
+        ? 1 - ((1 - similarity) / range) * (1 - UNRELATED_SIMILARITY)
+        : null,
+  }));
+}
