@@ -1,9 +1,11 @@
+import { anyOf } from "../words/lists.js";
 import {
   BREAK,
   DWELLING,
   HOUSE,
   HOUSES,
   NAME,
+  NUMBER,
   POSTCODE,
   PROPER,
   UNIT,
@@ -11,7 +13,7 @@ import {
 } from "./address-parts.js";
 import type { Span } from "./kinds.js";
 import { classify } from "./lexicon.js";
-import { anyOf, findSpans, LETTERS, type Surroundings, union } from "./spans.js";
+import { findSpans, LETTERS, type Surroundings, union } from "./spans.js";
 import {
   COMPOUND_STREET_TYPES,
   LEADING_STREET_TYPES,
@@ -35,16 +37,29 @@ const SENDING = anyOf(
 );
 const ADDRESS_CUE = new RegExp(
   String.raw`\b(?:address(?:es)?\b[^\d.]{0,24}|${RESIDING}(?: is)? (?:at|on|in|to) |` +
-    String.raw`${SENDING}\b[^\d.]{0,20}\b(?:at|to) |(?:endereço|dirección|adresse|anschrift)\D{0,8})$`,
+    String.raw`${SENDING}\b[^\d.]{0,20}\b(?:at|to|outside):?\s|(?:directions|taxi|drive) to |(?:endereço|dirección|adresse|anschrift)\D{0,8})$`,
   "i",
 );
 const FUNCTION_WORD =
   /\b(?:the|an?|of|to|on|in|at|by|for|from|and|or|is|are|was|per|down|up|across|this|that|my|our)\b/;
+const YEAR = /\b(?:19|20)\d\d\b/;
+const AT_A_PLACE = /\b(?:at|outside|opposite|(?:flat|house|shop|place|home|building)(?:,| on)) $/;
+/** Slavic streets have no word for their type, but are adjectives. */
+const FOREIGN_STREET = /^\p{Lu}\p{Ll}{2,}(?:[sšcč]k[aáeéo]|ov[aá]|eva|ého|iego),? \d/u;
 const MEASURE = /^ (?:second|minute|hour|day|week|month|year|time)s?\b/;
 
 const ENGLISH_STREET = String.raw`(?:${UNIT},? )?${HOUSES}(?:(?:${WORD}|[NSEW]\.|St\.|\d{1,3}(?:st|nd|rd|th)) ){1,3}`;
 const ROMANCE_STREET = `${LEADING_STREET_TYPES} (?:${PARTICLES} ){0,2}(?:[dl]')?`;
 const NUMBERED = `(?:(?:${HOUSES})?${NAME},? ${HOUSE}|${HOUSES}${NAME})`;
+
+const PART = String.raw`(?:, ?|,? ?\r?\n ?)`;
+const REGION = "(?:[A-Z]{2,3},? )";
+// A number that could be a year is a postcode only after a region's code.
+const TOWN_AND_POSTCODE =
+  String.raw`(?:(?:${NAME}${PART})?(?!(?:19|20)\d\d\b(?! ?[A-Z]{2}\b))${POSTCODE}[,\s]{1,2}${PROPER}|` +
+  String.raw`(?:St\. )?${NAME}(?:${PART}|[ -])(?:${REGION}|(?!\d{4}\b))${POSTCODE})`;
+const MONTH =
+  /\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)(?:r?uary|ch|il|e|y|ust|[eo]?m?ber)?\b/;
 
 /** The part of an address that gives it away. What follows it is read by `REST`. */
 const LAYOUTS: Layout[] = [
@@ -52,13 +67,16 @@ const LAYOUTS: Layout[] = [
   { source: ENGLISH_STREET + STREET_TYPES, ignoresCase: true, accepts: isStreet },
   // 12 Harbour View, where the last word has other meanings too
   {
-    source: ENGLISH_STREET + LOOSE_STREET_TYPES,
+    source: `${ENGLISH_STREET}${LOOSE_STREET_TYPES}s?`,
     ignoresCase: true,
     accepts: (value, near) =>
-      !FUNCTION_WORD.test(value) && (/ \p{Ll}/u.test(value) ? isAnnounced(near) : isPlaced(near)),
+      !FUNCTION_WORD.test(value) &&
+      (/ \p{Ll}/u.test(value) ? isAnnounced(near) : isPlaced(near) || hasUnusualWord(value)),
   },
   // Rua Augusta, 1500
-  { source: String.raw`(?:${HOUSES})?${ROMANCE_STREET}${NAME},? (?:n[º°o]\.? ?)?${HOUSE}` },
+  {
+    source: String.raw`(?:${HOUSES})?${ROMANCE_STREET}(?:\p{Lu}\p{L}{0,3}\. ){0,2}${NAME}${NUMBER}`,
+  },
   // 8 rue de la Paix
   {
     source: `${HOUSES}(?:bis )?${anyOf("rue r[uú]a avenue boulevard camino chemin impasse quai allée place(?=_d[eu])")}(?: ${PARTICLES}){0,2} ${WORD}(?: ${HOUSE})?`,
@@ -67,10 +85,13 @@ const LAYOUTS: Layout[] = [
   // Hauptstraße 5
   {
     source: `(?:${HOUSES})?(?:${PROPER} )?${WORD}${COMPOUND_STREET_TYPES} ${HOUSE}`,
-    accepts: hasUnusualWord,
+    accepts: isCompoundStreet,
   },
   // Berliner Straße 5, Váci utca 5
-  { source: `(?:${HOUSES})?${PROPER}(?: ${WORD})? ${TRAILING_STREET_TYPES} ${HOUSE}` },
+  {
+    source: `(?:${HOUSES})?${PROPER}(?: ${WORD})?[ -]${TRAILING_STREET_TYPES}${NUMBER}`,
+    accepts: (value, near) => hasUnusualWord(value) || isPlaced(near),
+  },
   {
     source: String.raw`${anyOf(String.raw`p\.?_?o\.?_box post_?box postfach postbus caixa_postal apartado`)} \d{1,6}`,
     ignoresCase: true,
@@ -87,6 +108,17 @@ const LAYOUTS: Layout[] = [
     accepts: (value) => !FUNCTION_WORD.test(value) && !/test/i.test(value),
   },
   { source: NUMBERED, accepts: isUntypedStreet },
+  {
+    source: `${UNIT}, ${NAME}`,
+    accepts: (value, near) =>
+      value.split(" ").length > 3 && isPlaced(near) && hasUnusualWord(value),
+  },
+  // Any street at all, given a postcode and a town: "Grič 2a, 43940 Zadar", "12 Elm Rest, Troy, NY 12180"
+  {
+    source: `(?:${NAME}(?: ${WORD})?${NUMBER}|${HOUSES}${NAME}|${UNIT}${PART}${NAME})(?=${PART}${TOWN_AND_POSTCODE})`,
+    accepts: (value, { after }) =>
+      !MONTH.test(value) && hasUnusualWord(value + (after.split(/[.;]/)[0] ?? "")),
+  },
   {
     source: String.raw`corner of (?:${NUMBERED}|${NAME})\.? (?:and|&) (?:${HOUSES})?${NAME}`,
     accepts: (value) => new RegExp(String.raw`\d|\b${STREET_TYPES}\b`, "i").test(value),
@@ -123,13 +155,24 @@ function isStreet(value: string, near: Surroundings): boolean {
   return !FUNCTION_WORD.test(value) && (isNamed || isPlaced(near));
 }
 
+/** So has "monitoring 5", which ends like "Ostring 5". */
+function isCompoundStreet(value: string): boolean {
+  const street = /(\S+) \S+$/.exec(value)?.[1] ?? "";
+  return (
+    hasUnusualWord(street) &&
+    (/^\p{Lu}/u.test(street) || !/(?:ring|pad) /.test(value)) &&
+    !/\p{Ll}\p{Lu}/u.test(street)
+  );
+}
+
 /** So has "moved to Ubuntu 24". */
 function isUntypedStreet(value: string, near: Surroundings): boolean {
   const hasTwoNumbers = /^\d.* \d/.test(value);
   const isStreetLike =
     isAnnounced(near) ||
     /^\.? (?:St|[Ss]treet)\b/.test(near.after) ||
-    (hasTwoNumbers && isPlaced(near));
+    (hasTwoNumbers && isPlaced(near)) ||
+    (!YEAR.test(value) && (AT_A_PLACE.test(near.before) || FOREIGN_STREET.test(value)));
   return (
     isStreetLike &&
     hasUnusualWord(value) &&
@@ -144,7 +187,11 @@ function isAnnounced({ before }: Surroundings): boolean {
 
 function isPlaced(near: Surroundings): boolean {
   const isBeforeATown = /^(?:,|\r?\n) ?(?:\p{Lu}|\d{4})/u.test(near.after);
-  return isAnnounced(near) || isBeforeATown || /\b(?:at|to|is|on) $/.test(near.before);
+  return (
+    isAnnounced(near) ||
+    isBeforeATown ||
+    /\b(?:at|to|is|on|outside|opposite|near|behind) $/.test(near.before)
+  );
 }
 
 function hasUnusualWord(value: string): boolean {

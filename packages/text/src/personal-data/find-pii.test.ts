@@ -5,13 +5,32 @@ import { PII_KINDS, type PiiKind } from "./kinds.js";
 
 /** What is to be found stands between « and ». */
 const EXAMPLES: Record<PiiKind, string[]> = {
-  EMAIL: ["Write to <«first.last+ops@mail.example.co.uk»>.", "邮箱是«ops@example.cn»请查收"],
+  EMAIL: [
+    "Write to <«first.last+ops@mail.example.co.uk»>.",
+    "邮箱是«ops@example.cn»请查收",
+    "GET /confirm?to=«kim%40example.org»&lang=en",
+    "https://example.com?email=«kim@example.org»",
+    "https://example.com/login?next=%2Fjoin%3Fuser%3D«kim%252Bwork%2540example.org»",
+    "https://example.com/people/«kim%40example%2Eorg»/edit",
+    "smtp://«kim%40example.org»:${PASSWORD}@mail.internal",
+    '{"to": "«kim\\u0040example.org»"}',
+    "<td>«kim&#64;example.org»</td>",
+    "Write to «kim [at] example [dot] org» instead.",
+    "Write to «kim\u200B@example.org» instead.",
+  ],
   PHONE: [
     "Call the vendor on «020 7946 0321».",
     "Escalation line: «+91 98765 43210»",
     "Try «415-555-0132»/«415-555-0133».",
     '{"phone_number": "«4155550132»"}',
     "Meu celular é «(21) 99876-5432».",
+    "https://example.com/verify?to=«%2B442079460321»",
+    "The night porter has «0161 496 0753».",
+    "«030/901 820 44» goes to the workshop.",
+    "«(02) 5550 1234» is unattended.",
+    "«0049 30 901820» forwards to the team.",
+    "The locksmith's number is «612 345 678».",
+    "The spam keeps coming from «4155550132».",
     "手机号«１３８１２３４５６７８»",
   ],
   CREDIT_CARD: [
@@ -30,6 +49,8 @@ const EXAMPLES: Record<PiiKind, string[]> = {
   IP_ADDRESS: [
     "Blocked «203.0.113.9»:4431 at the edge.",
     "The login came from «2001:db8:85a3::8a2e:370:7334».",
+    "Point DNS at «9.9.9.9».",
+    "Redis is on «10.2.0.4».",
     "After the upgrade, traffic from «52.14.88.3» doubled.",
   ],
   PERSON: [
@@ -40,6 +61,12 @@ const EXAMPLES: Record<PiiKind, string[]> = {
     "Dr. «Okonkwo» signed off on the trial.",
     "Spoke with «Grace» about the renewal.",
     "«Dagny», could you rerun the job?",
+    "«Zdeněk» can't make it on Thursday.",
+    "The keys are with «Holly Baker».",
+    "Passenger «Tavrin Oskelund» has boarded, and «Oskelund» has two bags.",
+    "«Whitfield Diffie» wrote the paper.",
+    "https://example.com/search?name=«Olivia%20Holt»",
+    "what did «caleb» decide",
     "ask «tomasz» about the failing migration",
     "Customer «JOHN SMITH» disputed the charge.",
     "O contrato foi assinado por «Luana Ferreira dos Santos».",
@@ -55,6 +82,11 @@ const EXAMPLES: Record<PiiKind, string[]> = {
     "Entrega na «Rua das Acácias, 245, Belo Horizonte».",
     "Le bureau est au «14 rue des Lilas, 75019 Paris».",
     "Address: «2-8-1 Nishi-Shinjuku, Tokyo 163-8001»",
+    "The meter at «Vinohradská 48, 120 00 Praha» is broken.",
+    "«310 Alder Bend, Marysville, OH 43040» was sold.",
+    "Wait outside «Ernst-Reuter-Platz 7».",
+    "«85 Hartigan Ridge» has no water.",
+    "We used to be at «Trubarjeva 8b».",
     "my address is «9 willow court»",
     "收货地址是«上海市徐汇区漕溪北路88号3号楼»。",
   ],
@@ -99,6 +131,17 @@ describe("operations prose", () => {
     "Run `createUser Olivia Holt` in the San Diego region.",
     "Der Server wurde am Montag neu gestartet.",
     "用户高峰期在晚上八点。",
+    "Prices come from a Monte Carlo run, and keys from Diffie Hellman.",
+    "Compare the groups with Mann-Whitney, or with Tukey's test.",
+    "The Sortable Checkbox is used in Sri Lanka.",
+    "The cluster is on Exadata 21.2.0.0, and the agent is at 7.4.1.3.",
+    "It needs 13.45.67.89 or later.",
+    "Clone ssh://deploy@build.example.com/web and fetch react%4018.2.0.tgz.",
+    "Retry after 100 200 400 800, and stop at 2147483647.",
+    "The offset was 5839201756 when support looked.",
+    "Invoice 0412 338 761 is overdue.",
+    "Released on June 3, 2023 Pacific Time.",
+    "o professor responsável deverá publicar uma nota final",
     "Call [PERSON] on [PHONE].",
   ])("is not flagged: %s", (text) => {
     expect(findPii(text)).toEqual([]);
@@ -119,7 +162,7 @@ describe("any text", () => {
     const values = Object.values(EXAMPLES).flat().join("").split(/[«»]/);
     const piece = fc.oneof(
       fc.constantFrom(...values),
-      fc.constantFrom(" ", ", ", "\n"),
+      fc.constantFrom(" ", ", ", "\n", "%", "%25", "%C3%A9", "\u200B"),
       fc.string({ unit: "binary", maxLength: 4 }),
     );
     fc.assert(
@@ -132,7 +175,7 @@ describe("any text", () => {
     );
   });
 
-  it.each(["1 ", "1 Aa ", "a@", "A'", "f:", "路1号"])(
+  it.each(["1 ", "1 Aa ", "a@", "A'", "f:", "路1号", "%20", "1/"])(
     "shows an email that follows 32,000 characters of %j",
     (filler) => {
       const text = `${"".padEnd(32_000, filler)}\nops@example.com`;

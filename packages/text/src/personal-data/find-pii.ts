@@ -7,6 +7,7 @@ import { PII_KINDS, type PiiKind, type PiiSpan, type Span } from "./kinds.js";
 import { findNames } from "./names.js";
 import { findNationalIds } from "./national-ids.js";
 import { findPhones } from "./phones.js";
+import { plainText } from "./plain-text.js";
 import { BLANK, blank, union } from "./spans.js";
 
 /** Surest first. Each finder sees the text with earlier findings blanked, so none overlap. */
@@ -27,23 +28,17 @@ const MARKER = new RegExp(String.raw`\[(?:${PII_KINDS.join("|")}|SECRET)\]`, "g"
 
 /** The personal data in a text, sorted and not overlapping. */
 export function findPii(text: string): PiiSpan[] {
-  let rest = withPlainCharacters(text).replace(MARKER, (marker) => BLANK.repeat(marker.length));
+  const plain = plainText(text);
+  let rest = plain.text.replace(MARKER, (marker) => BLANK.repeat(marker.length));
   const found: PiiSpan[] = [];
   for (const [kind, find] of FINDERS) {
     const spans = union(find(rest));
-    for (const span of spans) found.push({ kind, ...span });
+    for (const { start, end } of spans) {
+      found.push({ kind, start: plain.placeOf(start), end: plain.placeOf(end) });
+    }
     rest = blank(rest, spans);
   }
   return found.sort((a, b) => a.start - b.start);
-}
-
-/** Folds what word processors and Chinese keyboards produce, one for one so that offsets hold. */
-function withPlainCharacters(text: string): string {
-  return text
-    .replace(/[\uFF01-\uFF5E]/g, (wide) => wide.normalize("NFKC"))
-    .replace(/[\u00A0\u2007\u2009\u202F\u3000]/g, " ")
-    .replace(/[\u2010-\u2013]/g, "-")
-    .replaceAll("’", "'");
 }
 
 /** Replaces each span with its kind in brackets, such as `[EMAIL]`. */

@@ -1,11 +1,12 @@
-import { anyOf } from "./spans.js";
+import { anyOf } from "../words/lists.js";
 
 const RECORD = anyOf(`id ids order invoice ticket case trace span request transaction job run build
   commit offset sequence serial tracking reference ref part sku isbn imei account licen[cs]e
-  timestamp epoch version release port pid error code`);
+  timestamp epoch version release error code po parcel shipment receipt policy
+  claim booking confirmation issue pr incident sn ean upc vat patent doi issn`);
 
 const ID_LABEL = new RegExp(
-  String.raw`(?:(?<![a-z])${RECORD}(?: (?:number|no\.?))?(?: is| was)?|订单号?|单号|编号|流水号)["']? ?[:=#是为]? ?["'#]?$`,
+  String.raw`(?:(?<![a-z])${RECORD}(?:[ _](?:number|no\.?))?(?: is| was)?|订单号?|单号|编号|流水号)["']? ?[:=#是为]? ?["'#]?$`,
   "i",
 );
 

@@ -1,65 +1,106 @@
+import { englishWords } from "../english/dictionary.js";
 import type { Span } from "./kinds.js";
-import { type Cue, cueFor } from "./name-cues.js";
-import { findNameRuns, type Run, type Word } from "./name-runs.js";
+import { EPONYMS, isListed, isSurname } from "./lexicon.js";
+import { CUE, cueFor } from "./name-cues.js";
+import { findNameRuns, readWords, type Run, type Word } from "./name-runs.js";
 import { around } from "./spans.js";
 
-const CODE = /```[^]*?```|`[^`\n]{1,200}`|\bhttps?:\/\/\S+/g;
-const SURNAME_ENDING =
-  /(?:[oe]v[aá]?|sk[iyaá]|cki|wicz|[ivc]i[cć]|enko|chuk|s[seo]n|dóttir|berg|str[öo]m|qvist|gaard|nen|mann|stein|escu|poulos|dze|shvili|yan|o[gğ]lu|[nrl]ez|[ei]lli|etti|ini|moto|mura|kawa|yama|[ое]ва?|ина?|ск(?:ий|ая)|енко)$/;
-const LIST_SEPARATOR = /^(?:,|,? and| &) $/;
-const ENGLISH = /\b(?:the|and|is|was|are|of|with|to|from|will|has|by)\b/i;
+/** Code, and a URL up to its query, where a form may have put a name. */
+const CODE = /```[^]*?```|`[^`\n]{1,200}`|\bhttps?:\/\/[^\s?]+/g;
+const LIST_SEPARATOR = /^(?:,|,? and|,? or| &) $/;
+
+/** The evidence that makes a name. A run's words and the cue around it each give some. */
+const ENOUGH = 3;
+type Evidence = Partial<Record<Word["type"], number>>;
+const AS_FIRST_WORD: Evidence = {
+  common: 3,
+  given: 3,
+  family: 2,
+  ambiguous: 1,
+  unknown: 1,
+  ordinary: 0.5,
+};
+const AS_LATER_WORD: Evidence = {
+  common: 3,
+  family: 3,
+  given: 2.5,
+  unknown: 2,
+  ambiguous: 1,
+  place: 1,
+};
+const MAX_WORDS = 5;
 
 export function findNames(text: string): Span[] {
   const prose = text.replace(CODE, (code) => "~".repeat(code.length));
-  const names: Span[] = [];
-  for (const run of findNameRuns(prose)) {
-    const { before, after } = around(prose, run);
-    const cue = cueFor({ before, after });
-    const previous = names.at(-1);
-    const isListed = previous && LIST_SEPARATOR.test(prose.slice(previous.end, run.start));
-    const isEnglish = ENGLISH.test(`${before} ${after}`);
-    if (isName(run, isListed && cue === "none" ? "possible" : cue, isEnglish)) {
-      names.push({ start: run.start, end: run.end });
-    }
+  const words = readWords(prose);
+  const isEnglish = isMostlyEnglish(words);
+  const runs = findNameRuns(prose, words).map((run) => {
+    const cue = cueFor(around(prose, run), run.words.at(-1)?.text ?? "");
+    return { ...run, evidence: cue + evidenceIn(run, isEnglish) };
+  });
+
+  // A name also vouches for its neighbours in a list, and for its own words elsewhere in the text.
+  const sure = new Set(runs.filter(({ evidence }) => evidence >= ENOUGH));
+  const nameWords = new Set([...sure].flatMap((run) => run.words.map((word) => word.text)));
+  for (const [at, run] of runs.entries()) {
+    const isRepeat = run.evidence > 0 && run.words.every((word) => nameWords.has(word.text));
+    const isInList = [runs[at - 1], runs[at + 1]].some(
+      (other) => other && sure.has(other) && areListed(prose, run, other),
+    );
+    if (isRepeat || (isInList && run.evidence + CUE.possible >= ENOUGH)) sure.add(run);
   }
-  return names;
+  return runs.filter((run) => sure.has(run)).map(({ start, end }) => ({ start, end }));
 }
 
-function isName({ words, hasInitial, isCapitalised }: Run, cue: Cue, isEnglish: boolean): boolean {
-  const [first, last] = [words[0], words.at(-1)];
-  if (!first || !last || cue === "against") return false;
-  if (cue === "certain") return true;
-  if (words.length > 4) return false;
-  if (!isCapitalised) {
-    if (first.type === "given") return words.length > 1 || cue === "likely";
-    return words.length === 2 && (hasInitial || (hasSurname(last) && cue !== "unlikely"));
-  }
-  if (words.length === 1) return isNameAlone(first, cue, hasInitial);
-  if (first.type === "given" || hasInitial) return true;
-  if (cue === "unlikely") return false;
-  if (words[1]?.type === "given" || hasSurname(last)) return true;
-  if (last.type === "ordinary" || last.type === "product") return cue === "likely";
-  if (first.type === "ambiguous" || first.type === "family") return true;
-  if (words.every(({ type }) => type === "place")) return false;
-  // The dictionary is English, so only in English does it say anything that a word isn't in it.
-  return cue !== "none" || (isEnglish && words.every(({ type }) => type === "unknown"));
+function areListed(text: string, a: Span, b: Span): boolean {
+  return LIST_SEPARATOR.test(text.slice(Math.min(a.end, b.end), Math.max(a.start, b.start)));
 }
 
-function isNameAlone(word: Word, cue: Cue, hasInitial: boolean): boolean {
-  if (cue === "unlikely") return false;
-  switch (word.type) {
-    case "given":
-      return true;
-    case "family":
-      return hasInitial || cue !== "none";
-    case "ambiguous":
-    case "unknown":
-      return cue === "likely" || (cue === "possible" && hasSurname(word));
-    default:
-      return false;
-  }
+/** The dictionary is English, so only in English does it say anything that a word isn't in it. */
+function isMostlyEnglish(words: readonly Word[]): boolean {
+  const plain = words.filter(
+    ({ text, type }) => type !== "initial" && type !== "particle" && /^\p{Ll}/u.test(text),
+  );
+  const known = plain.filter(({ type }) => type === "ordinary" || type === "product");
+  return known.length >= plain.length * 0.4;
 }
 
-function hasSurname({ type, text }: Word): boolean {
-  return type === "family" || (type === "unknown" && SURNAME_ENDING.test(text));
+function evidenceIn({ words, hasInitial }: Run, isEnglish: boolean): number {
+  const [first, ...later] = words;
+  const phrase = words.map((word) => word.text.toLowerCase()).join(" ");
+  if (words.length > MAX_WORDS) return -Infinity;
+  if (later.length > 0 && (isListed("place", phrase) || isListed("product", phrase))) return 0;
+  if (!hasInitial && phrase.split(/[ -]/).every((word) => EPONYMS.has(word))) return 1;
+
+  if (!isEnglish && !first.isCapitalised && first.type !== "common") return -Infinity;
+
+  // In another language, nearly every word is unknown.
+  const doubt = ({ type }: Word): number => (!isEnglish && type === "unknown" ? 1 : 0);
+  let evidence = (AS_FIRST_WORD[first.type] ?? 0) - doubt(first);
+  evidence += Math.max(0, ...later.map((word) => asLaterWord(word) - doubt(word)));
+  if (hasInitial) evidence += later.length > 0 ? 2 : 1;
+  if (first.type === "product" || later.at(-1)?.type === "product") evidence -= 1;
+  if (first.type !== "common") {
+    // Among thousands of rare names, the short ones are also abbreviations and foreign words.
+    if (later.length === 0 && first.text.length <= 3) evidence -= 1;
+    if (!isEnglish) evidence -= 1;
+    else if (first.type !== "place" && /[^ -~]/.test(phrase)) evidence += 1;
+  }
+  if (!first.isCapitalised && !isPlainlyAName(first)) evidence -= later.length > 0 ? 1 : 2;
+  return evidence;
+}
+
+/** Even in lower case, "david" is nothing else. "len" and "lance" may be. */
+function isPlainlyAName({ type, text }: Word): boolean {
+  return (
+    type === "common" &&
+    text.length >= 4 &&
+    !englishWords("everyday").has(text.toLowerCase()) &&
+    !englishWords("rare").has(text.toLowerCase())
+  );
+}
+
+function asLaterWord({ type, text }: Word): number {
+  if (type === "common" || type === "family" || !isSurname(text)) return AS_LATER_WORD[type] ?? 0;
+  return type === "given" ? 3 : 2;
 }

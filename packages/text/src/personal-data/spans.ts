@@ -51,8 +51,3 @@ export function blank(text: string, spans: Span[]): string {
   }
   return blanked + text.slice(blanked.length);
 }
-
-/** A regular-expression group that matches any of the words. An underscore stands for a space. */
-export function anyOf(words: string): string {
-  return `(?:${words.trim().split(/\s+/).join("|").replaceAll("_", " ")})`;
-}

@@ -11,3 +11,8 @@ export function cues(patterns: string): RegExp {
   const edge = "(?:(?<![a-zà-ÿ])|(?![a-zà-ÿ]))";
   return new RegExp(`${edge}(?:${alternatives.join("|")})${edge}`, "i");
 }
+
+/** A regular-expression group that matches any of the words. An underscore stands for a space. */
+export function anyOf(words: string): string {
+  return `(?:${words.trim().split(/\s+/).join("|").replaceAll("_", " ")})`;
+}
