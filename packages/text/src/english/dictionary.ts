@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 
 /** SCOWL's sizes, from the commonest words to the rarest. Its lists hold no names. */
-const SIZES = { everyday: [10, 20, 35], rare: [40, 50] } as const;
+const SIZES = { commonest: [10], everyday: [10, 20, 35], rare: [40, 50] } as const;
 
 const require = createRequire(import.meta.url);
 const loaded = new Map<keyof typeof SIZES, ReadonlySet<string>>();

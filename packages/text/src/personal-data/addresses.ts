@@ -37,7 +37,7 @@ const SENDING = anyOf(
 );
 const ADDRESS_CUE = new RegExp(
   String.raw`\b(?:address(?:es)?\b[^\d.]{0,24}|${RESIDING}(?: is)? (?:at|on|in|to) |` +
-    String.raw`${SENDING}\b[^\d.]{0,20}\b(?:at|to|outside):?\s|(?:directions|taxi|drive) to |(?:endereço|dirección|adresse|anschrift)\D{0,8})$`,
+    String.raw`${SENDING}\b[^\d.]{0,20}\b(?:at|to|outside):?\s|(?:directions|taxi|drive|head|come) to |mov(?:es?|ed|ing) into |(?:endereço|dirección|adresse|anschrift)\D{0,8})$`,
   "i",
 );
 const FUNCTION_WORD =

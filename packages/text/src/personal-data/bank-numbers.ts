@@ -12,6 +12,9 @@ const CARD_LAYOUTS = [
 ];
 const CARD_CUE =
   /(?:\b(?:cards?|cc|credit|debit|charged?|pa(?:y|id)|visa|mastercard|maestro|amex|cartão|tarjeta|carte)(?![a-z])|karte|卡)\D{0,40}$/i;
+const CARD_CUE_AFTER = /^\D{0,24}\b(?:card|expir|cvv|cvc|declined|charged)/i;
+/** An issuer that validator doesn't know. */
+const MAESTRO = /^(?:5018|5020|5038|5893|6304|6759|676[1-3])/;
 
 export function findCards(text: string): Span[] {
   return CARD_LAYOUTS.flatMap((layout) => findSpans(text, layout, isCard));
@@ -28,7 +31,8 @@ function isCard(value: string, { before, after }: Surroundings): boolean {
   const hasCardLength = digits.length === 16 || !/^[25]/.test(digits) || digits.startsWith("2131");
   return (
     CARD_CUE.test(before) ||
-    /^\D{0,24}\b(?:card|expir|cvv|cvc)/i.test(after) ||
+    CARD_CUE_AFTER.test(after) ||
+    MAESTRO.test(digits) ||
     (hasCardLength && isCreditCard.default(digits))
   );
 }

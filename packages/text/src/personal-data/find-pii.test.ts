@@ -35,6 +35,7 @@ const EXAMPLES: Record<PiiKind, string[]> = {
   ],
   CREDIT_CARD: [
     "Charged «4242 4242 4242 4242» 12/29 by mistake.",
+    "«6759000000000000» is on the statement.",
     "Amex «3782 822463 10005» expired.",
     "Credit card account number: «4012888888881881»",
   ],

@@ -24,7 +24,7 @@ const ROLE = anyOf(`customer client patient employee candidate contractor manage
   passenger guest applicant recipient sender beneficiary`);
 /** What people do, and programs and companies seldom do. */
 const DEED = anyOf(`said says asked asks told tells replied wrote mentioned explained complained
-  suggested agreed thinks thought believes prefers likes liked loves loved hates wants wanted feels felt
+  suggested reckons agreed thinks thought believes prefers likes liked loves loved hates wants wanted feels felt
   knows knew remember(?:s|ed) forgot hopes promised insist(?:s|ed) admitted apologi[sz]ed spoke speaks?
   talk(?:s|ed) shouted laughed smiled cried sang sings eats? ate drinks? drank slept walk(?:s|ed) drove flew
   visited met lives lived grew_up born died married divorced graduated studied studies teaches taught
@@ -35,7 +35,7 @@ const HELPER = anyOf(
   "is was has had will doesn't didn't does never always also just often once still gets back",
 );
 const ADDRESSING =
-  anyOf(`ask(?:ed)? tell told thank(?:s|ed|_you)?,? hi,? hello,? hey,? dear sorry,? bye,?
+  anyOf(`ask(?:ed)? tell told thank(?:s|ed|_you)?,? hi,? hello,? hey,? dear sorry,? welcome(?:_aboard|_back)?, bye,?
   good_(?:morning|afternoon|evening|night),? congrat(?:s|ulations)(?:,|_to)? ping(?:ed)? cc remind(?:ed)?
   invited? hired? interview(?:ed)? married e-?mailed met meet said says asks replied starring featuring
   (?:spoke|speak(?:ing)?|talk(?:ed|ing)?|chat(?:ted)?|said|married)_(?:to|with) heard_from (?:bumped|ran)_into loop(?:ed)?_in
@@ -82,7 +82,7 @@ const UNLIKELY_AFTER = new RegExp(
   "i",
 );
 const AGAINST_BEFORE =
-  /\b(?:san|santa|saint|st\.|são|los|las|fort|lake|mount|port|rue|rua|calle|avenida|hurricane) $/i;
+  /\b(?:san|santa|saint|st\.|são|los|las|fort|lake|mount|port|north|south|rue|rua|calle|avenida|hurricane) $/i;
 const PLACE_OR_FIRM =
   anyOf(`${STREET_TYPES} inc ltd llc llp plc gmbh corp corporation incorporated company co group
   holdings bank university college institute foundation technologies orchestra hospital airport station hotel`);

@@ -30,7 +30,7 @@ const PLACE_LABEL = /\b(?:desk|office|home|work|direct|[tmp]):\s{0,2}$/i;
 const LABEL_AFTER = /^ ?[(-]? ?(?:mobile|cell|fax|office|home|work)\b/i;
 /** Anywhere near, these settle a number that could be a phone's. Other personal data does too. */
 const HINT = new RegExp(
-  String.raw`\b(?:${DEVICE}|${ACTION}|number(?! of)|line|on file|carrier|voice|desk|reception|support|bookings?|emergenc(?:y|ies)|available|spam|scam\w*|hold of|in touch|picks? up)\b|\uFFFC`,
+  String.raw`\b(?:${DEVICE}|${ACTION}|number(?! of)|line|on file|carrier|voice|desk|reception|support|bookings?|reservations|next of kin|emergenc(?:y|ies)|available|spam|scam\w*|hold of|in touch|picks? up)\b|\uFFFC`,
   "i",
 );
 const MEASURED =
@@ -76,7 +76,7 @@ function isPhone(value: string, { before, after }: Surroundings): boolean {
   if (digits.length < 7 || digits.length > 15 || UNIT.test(after)) return false;
   if (NOT_A_PHONE.some((pattern) => pattern.test(number))) return false;
   if (/^\(?(?:\+|00[1-9])/.test(number) && fitsItsCountry(digits))
-    return !/^00/.test(number) || !isLabelledAsAnId(before);
+    return !number.startsWith("00") || !isLabelledAsAnId(before);
   if (isLabelledAsAnId(before)) return false;
   if (DEVICE_CUE.test(before) || ACTION_CUE.test(before)) return true;
   if (PLACE_LABEL.test(before) || LABEL_AFTER.test(after)) return true;

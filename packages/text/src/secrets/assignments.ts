@@ -1,8 +1,16 @@
+import { englishWords } from "../english/dictionary.js";
 import type { SecretFinding } from "./finding.js";
+import { HARMLESS_LABEL } from "./labels.js";
+import { isPlaceholder } from "./placeholders.js";
 import { endOf, readValue, type Value } from "./read-value.js";
-import { isLiteral, looksGenerated, looksLikePassword } from "./secret-values.js";
+import { isLiteral, looksGenerated, looksLikePassword } from "./values.js";
 
-const PASSWORD = /pass(?:word|wd|phrase|code)|pwd|(?<=[a-z][_.-])(?:pass|pw)|(?<=require|ssh)pass/;
+/** After most words, as in `first_pass`, "pass" is no password. */
+const ACCOUNT =
+  /db|database|sql|pg|postgres|redis|mongo|mq|smtp|mail|ftp|ldap|vpn|wifi|admin|root|user|auth|login|key|store|ssh|require/;
+const PASSWORD = new RegExp(
+  `pass(?:word|wd|phrase|code)|pwd|(?<=[a-z][_.-])pw|(?<=(?:${ACCOUNT.source})[_.-]?)pass`,
+);
 const TOKEN =
   /secret|token|credentials?|(?:api|app|access|account|auth|secret|private|signing|encryption|master|license|subscription)[_-]?key|secret_key_base/;
 const OPERATOR =
@@ -17,10 +25,6 @@ const ASSIGNMENT = new RegExp(
   "gi",
 );
 
-/** Tokens that grant nothing, and settings that name a stored secret. */
-const HARMLESS_NAME =
-  /(?:(?:page|next|continuation|pagination|idempotency|cursor|sync|resume|fencing|cancellation|design|csrf)[_ -]?token|(?:existing|pull|tls)[_-]?secret)$/i;
-
 /** Secrets given to a name in env files, YAML, JSON, XML, code, query strings and CLI flags. */
 export function findAssignedSecrets(text: string): SecretFinding[] {
   const findings: SecretFinding[] = [];
@@ -31,7 +35,7 @@ export function findAssignedSecrets(text: string): SecretFinding[] {
     const valueStart = match.index + match[0].length;
     const line = lastLine(text.slice(Math.max(0, match.index - 60), valueStart - operator.length));
     const name = line.split(/[^\w.-]/).at(-1) ?? "";
-    if (HARMLESS_NAME.test(line) || !assigns(name, operator, line)) continue;
+    if (HARMLESS_LABEL.test(line) || !assigns(name, operator, line)) continue;
 
     const value = operator === ">" ? readElement(text, valueStart) : readValue(text, valueStart);
     if (!value) continue;
@@ -84,12 +88,25 @@ function isCertainlyAValue(
 }
 
 function isPasswordValue(value: Value, certain: boolean): boolean {
-  return certain ? isLiteral(value.text) : !value.quoted && looksLikePassword(value.text);
+  if (!certain) return !value.quoted && looksLikePassword(value.text);
+  return isLiteral(value.text) && (value.quoted || !isIdentifier(value.text));
+}
+
+/** In code, a bare value is a variable: `password = answer`, `password=userInput`. */
+function isIdentifier(value: string): boolean {
+  return (
+    /^[a-z]+(?:(?:_[a-z]|[A-Z])[a-z]+){0,2}$/.test(value) &&
+    value
+      .split(/_|(?=[A-Z])/)
+      .every((word) => englishWords("commonest").has(word.toLowerCase()) || isPlaceholder(word))
+  );
 }
 
 /** People choose the values of variables such as `JWT_SECRET`, so those needn't look random. */
 function isTokenValue(value: Value, name: string, certain: boolean): boolean {
-  const isChosen = /^[A-Z\d_]+$|(?:client|jwt|session|webhook)[_-]?[sS]ecret$/.test(name);
+  const isChosen = /^[A-Z\d_]*SECRET(?:_KEY)?$|(?:client|jwt|session|webhook)[_-]?[sS]ecret$/.test(
+    name,
+  );
   return looksGenerated(value.text) || (certain && isChosen && looksLikePassword(value.text));
 }
 

@@ -1,6 +1,6 @@
 import { findValues, type SecretFinding } from "./finding.js";
 import { isPlaceholder } from "./placeholders.js";
-import { isLiteral, looksGenerated } from "./secret-values.js";
+import { isLiteral, looksGenerated } from "./values.js";
 
 // The password runs to the last @ before the host, because people seldom escape one inside it.
 const URL_PASSWORD =
@@ -9,6 +9,17 @@ const URL_PASSWORD =
 const URL_BASE64_PASSWORD =
   /:\/\/[\w.-]{0,128}:(?!\d{1,5}\/)(?<value>[A-Za-z\d+/]{16,256}={0,2})@/dg;
 const URL_SIGNATURE = /[?&](?:sig|X-Amz-Signature|X-Goog-Signature)=(?<value>[\w%+/=-]{32,})/dgi;
+const URL_KEY = /[?&](?:key|auth|appid|code|pass|pw)=(?<value>[\w%+/=.~-]{16,})/dgi;
+// A token alone in the place of a user, as Git hosts take it.
+const URL_TOKEN = /:\/\/(?<value>[\w-]{20,256})@(?!\S{0,80}sentry)/dg;
+const COOKIES =
+  /(?:\bcookies?["'`]? ?[:=]|--cookie| -b) ?["'`]?(?:[\w.-]{1,64}=[^\s;"'`]{0,4096}(?:; ?)?){1,40}/gi;
+const COOKIE = /(?<name>[\w.-]{1,64})=(?<value>[^\s;"'`]{16,})/dg;
+const TRACKING_COOKIE = /^(?:_g|_fb|_hj|__utm|ajs_|amp_|mp_)|[cx]srf|consent/i;
+const SESSION_COOKIE =
+  /(?:\b(?:sid|jsessionid|phpsessid|sessionid|session)|_session|\.NET_SessionId)=(?<value>[\w%+/=.-]{16,}[\w=])/dgi;
+/** Logs name a session by its UUID, which signs nobody in. */
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const BEARER =
   /(?:\bBearer|\bAuthorization["']? {0,2}[:=] {0,2}["']?(?:(?:Token|ApiKey|Bot) )?) {0,2}(?!Bearer|Basic)(?<value>[\w~+/-]{4}[\w.~+/-]*[\w~+/-]={0,2})/dgi;
 const BASIC = /\bBasic (?<value>[A-Za-z\d+/]{8,}={0,2})/dg;
@@ -25,12 +36,33 @@ export function findConnectionSecrets(text: string): SecretFinding[] {
     ...findValues(text, URL_PASSWORD, "password in a URL", isUsersPassword),
     ...findValues(text, URL_BASE64_PASSWORD, "password in a URL", looksGenerated),
     ...findValues(text, URL_SIGNATURE, "URL signature", looksGenerated),
+    ...findValues(text, URL_KEY, "key in a URL", looksGenerated),
+    ...findValues(text, URL_TOKEN, "key in a URL", looksGenerated),
+    ...findValues(
+      text,
+      SESSION_COOKIE,
+      "session cookie",
+      (id) => looksGenerated(id) && !UUID.test(id),
+    ),
+    ...findCookies(text),
     ...findValues(text, BEARER, "authorization header", isBearerToken),
     ...findValues(text, BASIC, "authorization header", isBasicCredential),
     ...findValues(text, CURL_USER, "password", isUsersPassword),
     ...findValues(text, SHORT_FLAG, "password", isLiteral),
     ...findValues(text, SQL_PASSWORD, "password", isLiteral),
   ];
+}
+
+function findCookies(text: string): SecretFinding[] {
+  const isSecret = (value: string, { groups }: RegExpExecArray): boolean =>
+    !TRACKING_COOKIE.test(groups?.name ?? "") && looksGenerated(value);
+  return [...text.matchAll(COOKIES)].flatMap(({ 0: header, index }) =>
+    findValues(header, COOKIE, "session cookie", isSecret).map(({ kind, start, end }) => ({
+      kind,
+      start: index + start,
+      end: index + end,
+    })),
+  );
 }
 
 /** `postgres:postgres` and `guest:guest` are published defaults, common in set-up notes. */

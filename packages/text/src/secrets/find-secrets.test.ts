@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { findSecrets, maskSecrets } from "./find-secrets.js";
@@ -92,6 +93,69 @@ describe("a secret that its surroundings give away", () => {
   });
 });
 
+describe("a random value with a label", () => {
+  it.each([
+    "Cookie: theme=dark; remember=§; lang=en",
+    "Set-Cookie: __Host-auth=§; Path=/; HttpOnly",
+    "Send JSESSIONID=§ with each call.",
+    "| Service | API key |\n|---|---|\n| maps | `§` |\n| mail | in the vault |",
+    "| **Token** | § |",
+    "name\ttoken\r\nci\t§\r\n",
+    "https://example.com/geocode?q=Oslo&key=§&v=2",
+    "git clone https://§@git.example.com/web.git",
+    "Until Friday, use token § for staging.",
+    "Use § as the API key.",
+    "The token for the billing sandbox is §.",
+    "I rotated the key, the new one is §",
+    "API key (production): §",
+    "The API key is:\n\n```text\n§\n```",
+    "Credentials: admin / §",
+    "MAPS_KEY=§",
+    'client.setApiKey("§")',
+    '<add key="ApiKey" value="§" />',
+    "비밀번호는 §입니다",
+    "Le mot de passe de la base est §",
+    "Datenbankpasswort: §",
+    "Токен — §",
+    "APIキー: §",
+  ])("is masked whole, and alone, in %j", async (template) => {
+    expect(await maskSecrets(template.replace("§", random(24)))).toBe(
+      template.replace("§", "[SECRET]"),
+    );
+  });
+
+  it("is found whatever its letters and digits happen to be", async () => {
+    const bytes = fc.noBias(fc.uint8Array({ minLength: 18, maxLength: 48 }));
+    await fc.assert(
+      fc.asyncProperty(bytes, fc.constantFrom("hex", "base64url"), async (key, encoding) => {
+        const value = createHash("sha512")
+          .update(key)
+          .digest()
+          .subarray(0, key.length)
+          .toString(encoding);
+        expect(await findSecrets(`use token ${value} today`)).toHaveLength(1);
+      }),
+      { seed: 4, numRuns: 300 },
+    );
+  });
+});
+
+describe("a password that a person chose", () => {
+  it.each([
+    "| Host | Password |\n|---|---|\n| db | § |",
+    "host,user,password\ndb,app,§",
+    "| Password | § |",
+    "Mot de passe : §",
+    "Das Passwort für den Server lautet §.",
+    "Пароль: §",
+    "smtp_pass = §",
+  ])("is masked whole, and alone, in %j", async (template) => {
+    expect(await maskSecrets(template.replace("§", PASSWORD))).toBe(
+      template.replace("§", "[SECRET]"),
+    );
+  });
+});
+
 describe("text without a secret", () => {
   it.each([
     `Fixed in ${hex(40)}, shipped as sha256:${hex(64)}.`,
@@ -119,6 +183,25 @@ describe("text without a secret", () => {
     "The password is stored in 1Password and rotated every 90 days.",
     "The password is PBKDF2-hashed.",
     "Password: ask the on-call engineer",
+    "last_pass = survivors",
+    "RENDER_PASS=shadow2",
+    "login(user=name, password=user_input)",
+    "AUTH_TOKEN=abc123",
+    "JWT_SECRET=test123",
+    "API_KEY=a1b2c3d4e5f6",
+    "redis://:s3cr3t@localhost",
+    "secret: prod-db-eu1-tls-v2",
+    "The key is XMLHttpRequestUpload.",
+    "| Field | Password |\n|---|---|\n| Length | at least 12 |\n| Type | varchar(255) |",
+    "key: 550e8400-e29b-41d4-a716-446655440000",
+    "session=550e8400-e29b-41d4-a716-446655440000",
+    `The cache key is ${random(24)}.`,
+    `The token's id is ${random(24)}.`,
+    `The password reset job is ${random(24)}.`,
+    `Rotate the token. The build is ${random(24)}.`,
+    `{"token": null, "etag": "${random(24)}"}`,
+    `Cookie: _ga=GA1.2.${random(24)}; theme=dark`,
+    `The token guide: https://docs.example.com/d/${random(24)}`,
     "Bearer tokens expire hourly; max_tokens=4096.",
     `A key file starts with ${pem("BEGIN", "PRIVATE")}.`,
     [pem("BEGIN", "PUBLIC"), random(64), pem("END", "PUBLIC")].join("\n"),

@@ -1,9 +1,10 @@
 import { findAssignedSecrets } from "./assignments.js";
 import { findConnectionSecrets } from "./connections.js";
 import type { SecretFinding } from "./finding.js";
-import { findKeys } from "./key-formats.js";
-import { findSecretsInProse } from "./prose.js";
-import { findWithSecretlint } from "./secretlint.js";
+import { findKeys, findWithSecretlint } from "./key-formats.js";
+import { findPasswordsInProse } from "./prose.js";
+import { findLabelledRandomValues } from "./random-values.js";
+import { findSecretsInTables } from "./tables.js";
 
 /** The secrets in a text, sorted and not overlapping. */
 export async function findSecrets(text: string): Promise<SecretFinding[]> {
@@ -13,7 +14,9 @@ export async function findSecrets(text: string): Promise<SecretFinding[]> {
     ...findKeys(text),
     ...findConnectionSecrets(text),
     ...findAssignedSecrets(text),
-    ...findSecretsInProse(text),
+    ...findPasswordsInProse(text),
+    ...findSecretsInTables(text),
+    ...findLabelledRandomValues(text),
   ]);
 }
 

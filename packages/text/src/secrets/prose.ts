@@ -1,55 +1,37 @@
 import type { SecretFinding } from "./finding.js";
+import { PASSWORD_LABEL } from "./labels.js";
 import { endOf, readValue } from "./read-value.js";
-import { isLiteral, looksGenerated, looksLikePassword } from "./secret-values.js";
+import { isLiteral, looksLikePassword } from "./values.js";
 
-const PASSWORD = /\b(?:pass(?:word|phrase|code)|passwort|senha|contraseña|mot de passe)/;
-const TOKEN = /\b(?:(?:api|access|secret|signing|encryption|license) key|token|secret)/;
-// In "the commit that fixed the token is …" the value is the commit's.
-const IS_SUBJECT = /(?<!\b(?:commit|fix|hash|digest|checksum|fingerprint|id)\b[^.\n]{0,40})/;
-const OWNER = / (?:for|of|to|on|do|da|de)(?: [\w@.'-]{1,40}){1,4}?/;
+const OWNER =
+  / (?:for|of|to|on|do|da|de|del|du|für|voor|för|per|dla|для|от)(?: [\wà-ÿа-я@.'-]{1,40}){1,4}?| \([^()\n]{1,30}\)/;
 const VERB =
-  / (?:is|was|to|(?:is|was|has been) (?:now|still|(?:set|reset|changed) to)|(?:reset|changed) to|ist|lautet|é|es|est):? |[:：] ?/;
+  / (?:is|was|to|(?:is|was|has been) (?:now|still|(?:set|reset|changed) to)|(?:reset|changed) to|ist|lautet|é|è|es|est|är|er|это|[–—→-]):? /;
+const SIGN =
+  /\*{0,2} ?(?:[:：]\*{0,2}|\|) {0,20}| ?(?:改为|改成|设置为|[是为為は는은])[:：]? ?|(?<![a-z] ?) ?= ?/;
 
-const STATEMENTS: [kind: string, lead: RegExp][] = [
-  [
-    "password",
-    new RegExp(
-      `${PASSWORD.source}(?=(?<gap>(?:${OWNER.source})?(?:${VERB.source})(?!now |still |(?:set|reset|changed) to)))`,
-      "gi",
-    ),
-  ],
-  ["password", /\b(?:with|using|and|use) (?:the )?password(?=(?<gap> ))/gi],
-  [
-    "password",
-    /(?:密码|密碼|口令|パスワード)(?=(?<gap> ?(?:改为|改成|设置为|[是为為は:：=])[:：]? ?))/g,
-  ],
-  [
-    "access token",
-    new RegExp(
-      `${TOKEN.source}${IS_SUBJECT.source}(?=(?<gap>(?:${OWNER.source})? is(?: now)?:? |(?<=key): ))`,
-      "gi",
-    ),
-  ],
-  ["access token", /(?:密钥|令牌)(?=(?<gap> ?[是为:：=][:：]? ?))/g],
+const STATEMENTS = [
+  new RegExp(
+    `(?<!_)${PASSWORD_LABEL}(?=(?<gap>(?:${OWNER.source})?(?:${VERB.source}|${SIGN.source})(?!now |still |(?:set|reset|changed) to)))`,
+    "gi",
+  ),
+  /\b(?:with|using|and|use|login \S{1,40}) (?:the )?password(?=(?<gap> ))/gi,
 ];
 
-/** Secrets that a sentence gives away, as in "the password for staging is …". */
-export function findSecretsInProse(text: string): SecretFinding[] {
+/** Passwords that a sentence gives away, as in "the password for staging is …". */
+export function findPasswordsInProse(text: string): SecretFinding[] {
   const findings: SecretFinding[] = [];
-  for (const [kind, lead] of STATEMENTS) {
+  for (const lead of STATEMENTS) {
     let covered = 0;
     for (const match of text.matchAll(lead)) {
       if (match.index < covered) continue;
       const gap = match.groups?.gap ?? "";
       const value = readValue(text, match.index + match[0].length + gap.length);
-      const isQuotedWord = value.quoted && /^\S+$/.test(value.text) && !/ to $|^ $/.test(gap);
-      const isSecret =
-        kind === "password"
-          ? (isQuotedWord ? isLiteral : looksLikePassword)(value.text)
-          : looksGenerated(value.text);
-      if (isSecret) {
+      const isQuotedWord =
+        value.quoted && /^[!-~]+$/.test(value.text) && !/ to $|^ $|[|–—-]/.test(gap);
+      if ((isQuotedWord ? isLiteral : looksLikePassword)(value.text) && !/\s/.test(value.text)) {
         covered = endOf(value, text);
-        findings.push({ kind, start: value.start, end: covered });
+        findings.push({ kind: "password", start: value.start, end: covered });
       }
     }
   }

@@ -1,4 +1,8 @@
-import { isPlaceholder, isReference } from "./placeholders.js";
+import { isPlaceholder, isReference, isSampleKey } from "./placeholders.js";
+import { isRandom } from "./randomness.js";
+
+const SHORTEST_TOKEN = 10;
+const LEAST_RANDOM = 8;
 
 /** What gets written after "password:" to describe one. */
 const DESCRIPTIONS = new Set(
@@ -14,6 +18,7 @@ const STANDARD =
 const QUANTITY =
   /^\d{1,3}(?:[-+]\d{0,3})?-?(?:[a-z]{0,2}|(?:char|bit|byte|day|digit|min|hour)[a-z-]*)$/;
 const DATE = /^\d{4}-\d\d-\d\d/;
+const VERSION = /^v?\d+(?:\.\d+)+$/;
 const TICKET = /^[A-Z]{2,8}-\d{1,6}$/;
 
 /** Where syntax marks a value as a password, any literal is one, however weak. */
@@ -24,6 +29,7 @@ export function isLiteral(value: string): boolean {
     !STANDARD.test(value) &&
     !QUANTITY.test(value) &&
     !DATE.test(value) &&
+    !VERSION.test(value) &&
     !isPlaceholder(value) &&
     !isReference(value)
   );
@@ -38,11 +44,11 @@ export function looksLikePassword(value: string): boolean {
 
 /** Machines make tokens, so they look random; `payments-tls-2024` is the name of one. */
 export function looksGenerated(value: string): boolean {
-  if (value.length < 10 || /\s/.test(value) || !isLiteral(value)) return false;
-  if (/^[A-Z]?[a-z]+(?:[A-Z][a-z]{2,})+\d{0,2}$/.test(value)) return false;
-  const changes = value.match(/[A-Za-z](?=\d)|\d(?=[A-Za-z])/g)?.length ?? 0;
-  const humps = value.match(/[a-z][A-Z]/g)?.length ?? 0;
-  const isSlug = /^[a-z\d]{1,11}(?:[-_.][a-z\d]{1,11})+$/.test(value);
-  if (isSlug) return changes >= 6;
-  return changes >= 3 || humps >= value.length / 5 || (changes >= 1 && !/[-_./]/.test(value));
+  if (value.length < SHORTEST_TOKEN || /\s/.test(value) || isSampleKey(value)) return false;
+  return isRandom(value, LEAST_RANDOM) && isLiteral(value.slice(0, 512));
+}
+
+/** A hash, a UUID, a ULID or an id with its type in front is as random as a token. */
+export function isHashOrId(value: string): boolean {
+  return /^(?:[\da-f-]+|0[\dA-Z]{25})$|^[a-z]{2,8}_[A-Za-z\d]+$/i.test(value);
 }
