@@ -15,6 +15,7 @@ export { termsOf } from "./search/terms.js";
 export { turnOf, type Turn } from "./search/turn.js";
 export { findSecrets, maskSecrets } from "./secrets/find-secrets.js";
 export { areOpposites } from "./words/opposites.js";
+export { makeSameClaim, wordingOf, type Wording } from "./words/same-claim.js";
 export { stems } from "./words/stems.js";
 export { newerThan, updatesToLift, type Asked, type UpdateLink } from "./updates/answers.js";
 export { UPDATE_CANDIDATES } from "./updates/pairs.js";

@@ -24,7 +24,7 @@ export async function rescanMemory(
   const memory = screened.masked
     ? await mask(change, stored, screened)
     : await flag(change, stored, screened);
-  if (memory.revision > 1) await maskHistory(change, policy, memory);
+  if (memory.revision > 1) await rescanHistory(change, policy, memory);
 
   // Masking makes a new revision, which withdraws the memory's reviews.
   if (!screened.masked) await holdIfDue(change, policy, memory);
@@ -52,12 +52,14 @@ function flagsOf({ pii, piiSpans }: Version): Pick<Version, "pii" | "piiSpans"> 
   return { pii, piiSpans };
 }
 
-/** Otherwise `revisions` and `asOf` would still show what was masked. */
-async function maskHistory(change: Change, policy: PrivacyPolicy, memory: Memory): Promise<void> {
-  const flagged = sql`m.revision < ${memory.revision} AND m.pii <> '{}'`;
-  for (const earlier of await asItRead(change.tx, memory, flagged)) {
+/** Otherwise `revisions` and `asOf` would still show what is now masked or newly found. */
+async function rescanHistory(change: Change, policy: PrivacyPolicy, memory: Memory): Promise<void> {
+  for (const earlier of await asItRead(change.tx, memory, sql`m.revision < ${memory.revision}`)) {
     const screened = rescreen(policy, earlier);
-    if (!screened.masked) continue;
+    if (!screened.masked) {
+      await flag(change, earlier, screened);
+      continue;
+    }
     const { revision } = earlier;
     await amendRevision(change, memory.id, { ...describe(screened).version, revision });
     change.record({ action: "revision.masked", targetId: memory.id, details: { revision } });

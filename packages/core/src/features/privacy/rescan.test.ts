@@ -64,3 +64,16 @@ test("an approval outlasts an edit that adds no personal data", async () => {
   await rescan();
   expect(await statusesOf(memory)).toEqual(["ACTIVE"]);
 });
+
+test("what older rules missed in an earlier revision is masked for viewers after a rescan", async () => {
+  const { hub, admin, tenant, person, stored, rescan } = await rescanning();
+  const { id } = await stored(admin, NOTE);
+  await core.updateMemory(hub, admin, { id, content: "Invoices go out monthly." });
+  await hub.db.inTenant(
+    tenant.id,
+    (tx) => tx.$executeRaw`UPDATE memory_revisions SET pii = '{}', pii_spans = '[]'`,
+  );
+  await rescan();
+  const revisions = await core.findRevisions(hub, await person("VIEWER"), [id]);
+  expect(JSON.stringify(revisions)).toContain("Send the invoice to [EMAIL] today.");
+});

@@ -1,8 +1,8 @@
 import { allOf, sql, type Sql } from "@memhub/db";
+import { makeSameClaim, wordingOf, type Wording } from "@memhub/text";
 import type { Hub } from "../../../kernel/hub.js";
 import { digestOf } from "../../../kernel/ids.js";
 import { matching } from "../../../store/filter.js";
-import { makeSameClaim, wordingOf, type Wording } from "./same-claim.js";
 
 const STEP = 1_000;
 const LONGEST = 2_000;

@@ -1,6 +1,5 @@
 import { sql } from "@memhub/db";
-import { compareClaims } from "@memhub/text";
-import { makeSameClaim, wordingOf } from "../crystallisation/same-claim.js";
+import { compareClaims, makeSameClaim, wordingOf } from "@memhub/text";
 import { inSight, select, type Finder } from "./finding.js";
 
 /** The latest so many claims are compared with each other by meaning. */

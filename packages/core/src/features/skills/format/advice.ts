@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { unescape } from "node:querystring";
-import MarkdownIt from "markdown-it";
+import { linksIn } from "@memhub/text";
 import { HubError } from "../../../kernel/errors.js";
 import { finding, lineAt, type Finding } from "./finding.js";
 import { isText, SKILL_MD, type Folder } from "./folder.js";
@@ -9,8 +9,7 @@ import { SPECIFIED_KEYS } from "./skill-md.js";
 const ADVISED_LINES = 500;
 /** Pictures and fonts, which need no warning though they can't be read as text. */
 const ASSET = /\.(png|jpe?g|gif|webp|ico|ttf|otf|woff2?)$/i;
-
-const markdown = new MarkdownIt();
+const URL_OR_ANCHOR = /^([a-z][a-z\d+.-]+:|\/\/|#)/i;
 
 /** What the format advises against, and what the scan can't vouch for. */
 export function adviceOn(folder: Folder, skillMd: string): Finding[] {
@@ -44,6 +43,7 @@ function checkLinks({ files, body }: Folder, skillMd: string): Finding[] {
   const paths = [SKILL_MD, ...files.map(({ path }) => path)];
   const firstLine = lineAt(skillMd, skillMd.length - body.length - 1);
   return linksIn(body).flatMap(({ target, line: inBody }) => {
+    if (URL_OR_ANCHOR.test(target)) return [];
     const line = firstLine + inBody;
     const path = posix.normalize(unescape(target.replace(/[?#].*/, "")).replaceAll("\\", "/"));
     if (/^(\.\.(\/|$)|\/|~\/|[a-z]:\/)/i.test(path)) {
@@ -53,17 +53,5 @@ function checkLinks({ files, body }: Folder, skillMd: string): Finding[] {
     const inside = posix.join(path, "/");
     if (path === "." || paths.some((each) => each === path || each.startsWith(inside))) return [];
     return [finding("NOTE", "FORMAT", "Links to a file that it doesn't have.", SKILL_MD, line)];
-  });
-}
-
-/** Links and images that aren't URLs, each with the line at which its paragraph begins. */
-function linksIn(body: string): { target: string; line: number }[] {
-  let line = 0;
-  return markdown.parse(body, {}).flatMap((block) => {
-    line = block.map?.[0] ?? line;
-    return (block.children ?? [])
-      .map((token) => String(token.attrGet("href") ?? token.attrGet("src") ?? ""))
-      .filter((target) => target && !/^([a-z][a-z\d+.-]+:|\/\/|#)/i.test(target))
-      .map((target) => ({ target, line }));
   });
 }

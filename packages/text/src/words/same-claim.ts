@@ -1,12 +1,15 @@
+import { wordSet } from "./lists.js";
+import { tokeniser } from "./tokeniser.js";
+
 // Embeddings can't tell "port 443" from "port 8443", so words decide: two texts merge only if they
 // differ in words that carry no value, and what remains stands in the same order.
 
 /** These never change a claim. */
-const FILLER = wordsIn("a an the please simply currently note that also o os as um uma 的 了");
+const FILLER = wordSet("a an the please simply currently note that also o os as um uma 的 了");
 /** These may come, go or be swapped for each other, as long as nothing else moves. */
-const LIGHT = wordsIn("is are be set configured located on at in of its");
+const LIGHT = wordSet("is are be set configured located on at in of its");
 /** These open a phrase that says when or where. */
-const PREPOSITIONS = wordsIn("on at in for by during before after until when if");
+const PREPOSITIONS = wordSet("on at in for by during before after until when if");
 /** Each of these stands for the first of its line. */
 const SYNONYMS = new Map(
   [
@@ -20,9 +23,10 @@ const SYNONYMS = new Map(
   ),
 );
 
-const TOKEN =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}，。、；：]+/gu;
-const OUTER_PUNCTUATION = /^["“‘'(]+|["”’').,;:!]+$/gu;
+/** A mark can carry a value, as in `-5` and `1.2`, so every one stays with the word that it touches. */
+const MARKS = /[^\s\p{L}\p{M}\p{N}。、]{1,20}/u;
+const tokenise = tokeniser({ prefix: MARKS, joint: MARKS, suffix: MARKS, whole: /\.+(?!\S)/ });
+const OUTER_PUNCTUATION = /^["“‘'(]+|["”’').,;:!。、]+$/gu;
 
 export interface Wording {
   /** Equal for any two texts that may make the same claim. */
@@ -67,7 +71,9 @@ interface Word {
 }
 
 function proseIn(part: string): Word[] {
-  const tokens = (part.match(TOKEN) ?? []).map(bare).filter(Boolean);
+  const tokens = tokenise(part)
+    .flatMap(({ type, text }) => (type === "unspaced" ? Array.from(text) : bare(text)))
+    .filter(Boolean);
   return tokens
     .map((token, at) => ({ text: folded(token, tokens[at - 1]), isCode: false }))
     .filter(({ text }) => !FILLER.has(text));
@@ -95,8 +101,4 @@ function folded(token: string, previous: string | undefined): string {
 function isLight(word: string, next: string | undefined): boolean {
   if (!LIGHT.has(word) || next === undefined) return false;
   return word === "on" ? !PREPOSITIONS.has(next) : !(word === "in" && /^\d/.test(next));
-}
-
-function wordsIn(list: string): ReadonlySet<string> {
-  return new Set(list.split(" "));
 }
