@@ -68,6 +68,7 @@ const EXAMPLES: Record<PiiKind, string[]> = {
     "«Whitfield Diffie» wrote the paper.",
     "https://example.com/search?name=«Olivia%20Holt»",
     "what did «caleb» decide",
+    "Bitte an Frau «Strauß» schicken.",
     "ask «tomasz» about the failing migration",
     "Customer «JOHN SMITH» disputed the charge.",
     "O contrato foi assinado por «Luana Ferreira dos Santos».",
@@ -143,6 +144,8 @@ describe("operations prose", () => {
     "Invoice 0412 338 761 is overdue.",
     "Released on June 3, 2023 Pacific Time.",
     "o professor responsável deverá publicar uma nota final",
+    "kubectl argocd says the sync failed",
+    "oscar",
     "Call [PERSON] on [PHONE].",
   ])("is not flagged: %s", (text) => {
     expect(findPii(text)).toEqual([]);

@@ -21,7 +21,7 @@ const PLAIN_WORD = /^(?:[OD]')?[\p{L}\p{M}]{1,30}(?:-[\p{L}\p{M}]{1,30})?$/u;
 const INITIALS = /^\p{L}(?:\.\p{Lu}){0,2}$/u;
 const CAPITALISED = /^(?:Ma?c|[OD]'|D[ei]|L[ae])?\p{Lu}[\p{Ll}\p{M}]+(?:-\p{Lu}?[\p{Ll}\p{M}]+)?$/u;
 const PARTICLE = /^(?:van|von|der|den|de|del|della|di|da|dos|das|du|la|le|bin|ibn|al|el|ter)$/;
-const TITLE = /^(?:Mr|Mrs|Ms|Mx|Dr|Prof)$/i;
+const TITLE = /^(?:Mr|Mrs|Ms|Mx|Dr|Prof|Herr|Frau|Mme|Sra?)$/i;
 const SURNAME_ENDING =
   /...(?:[oe]v[aá]?|sk[iyaá]|cki|wicz|czyk|[ivc]i[cćč]|enko|chuk|s[seo]n|dóttir|berg|str[öo]m|qvist|gaard|nen|mann|stein|escu|poulos|dze|shvili|yan|o[gğ]lu|[nrl]ez|[ei]lli|etti|ini|moto|mura|kawa|yama|[ое]ва?|ина?|ск(?:ий|ая)|енко)$/i;
 
@@ -68,7 +68,7 @@ export function findNameRuns(text: string, words: readonly Word[]): Run[] {
 
 function opens(word: Word, text: string, isCased: boolean): boolean {
   if (word.type === "initial") return text[word.end] === "." && /\p{Lu}/u.test(word.text);
-  if (word.type === "particle" || word.type === "ordinary") return false;
+  if (word.type === "particle" || word.type === "ordinary" || TITLE.test(word.text)) return false;
   if (word.isCapitalised || !isCased) return true;
   return word.type === "common" || (word.type === "given" && /^\p{Lu}{4}/u.test(word.text));
 }

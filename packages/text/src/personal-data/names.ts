@@ -36,7 +36,10 @@ export function findNames(text: string): Span[] {
   const isEnglish = isMostlyEnglish(words);
   const runs = findNameRuns(prose, words).map((run) => {
     const cue = cueFor(around(prose, run), run.words.at(-1)?.text ?? "");
-    return { ...run, evidence: cue + evidenceIn(run, isEnglish) };
+    return {
+      ...run,
+      evidence: cue + evidenceIn(run, isEnglish) + evidenceInCase(run, words.length > 2),
+    };
   });
 
   // A name also vouches for its neighbours in a list, and for its own words elsewhere in the text.
@@ -84,10 +87,17 @@ function evidenceIn({ words, hasInitial }: Run, isEnglish: boolean): number {
     // Among thousands of rare names, the short ones are also abbreviations and foreign words.
     if (later.length === 0 && first.text.length <= 3) evidence -= 1;
     if (!isEnglish) evidence -= 1;
-    else if (first.type !== "place" && /[^ -~]/.test(phrase)) evidence += 1;
+    else if (first.type !== "place" && /[à-ɏḀ-ỿ]/.test(phrase)) evidence += 1;
   }
-  if (!first.isCapitalised && !isPlainlyAName(first)) evidence -= later.length > 0 ? 1 : 2;
   return evidence;
+}
+
+/** Without capitals, a name looks like a command or a label, such as a project's. */
+function evidenceInCase({ words, hasInitial }: Run, isInSentence: boolean): number {
+  const [first] = words;
+  if (first.isCapitalised || (isInSentence && isPlainlyAName(first))) return 0;
+  const isUnlisted = !hasInitial && words.every(({ type }) => type === "unknown");
+  return isUnlisted ? -3 : words.length > 1 ? -1 : -2;
 }
 
 /** Even in lower case, "david" is nothing else. "len" and "lance" may be. */
