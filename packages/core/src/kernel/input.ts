@@ -5,22 +5,30 @@ import { LIMITS } from "./limits.js";
 
 type Field<T> = z.ZodType<T, T>;
 
-/** Why PostgreSQL couldn't give this text back unchanged, if it couldn't. */
+const HAS_NUL = "contains a NUL character (U+0000); remove it";
+
+/** A client that cuts a text to length may leave half an emoji, which PostgreSQL can't store. */
+function wellFormed(value: string): string {
+  return value.replaceAll(/\p{Surrogate}/gu, "\uFFFD");
+}
+
 function faultIn(value: string): string | null {
-  if (value.includes("\0")) return "contains a NUL character (U+0000); remove it";
-  if (/\p{Surrogate}/u.test(value)) return "contains a lone surrogate; send well-formed Unicode";
-  return null;
+  return value.includes("\0") ? HAS_NUL : null;
 }
 
 export function text(maximum: number): Field<string> {
-  return z.string().superRefine((value, context) => {
-    const tooLong =
-      value.length > 2 * maximum || (value.length > maximum && Array.from(value).length > maximum);
-    if (tooLong) return context.addIssue({ code: "too_big", origin: "string", maximum });
-    const blank = `is blank; give 1 to ${maximum.toLocaleString("en")} characters`;
-    const message = value.trim() === "" ? blank : faultIn(value);
-    if (message) context.addIssue({ code: "custom", message });
-  });
+  return z
+    .string()
+    .overwrite(wellFormed)
+    .superRefine((value, context) => {
+      const tooLong =
+        value.length > 2 * maximum ||
+        (value.length > maximum && Array.from(value).length > maximum);
+      if (tooLong) return context.addIssue({ code: "too_big", origin: "string", maximum });
+      const blank = `is blank; give 1 to ${maximum.toLocaleString("en")} characters`;
+      const message = value.trim() === "" ? blank : faultIn(value);
+      if (message) context.addIssue({ code: "custom", message });
+    });
 }
 
 /** One trimmed line: a name, a tag or a label. */
@@ -41,19 +49,35 @@ export const moment: Field<Date> = z
     "must be in the years 1000 to 9999",
   );
 
-export const json: Field<unknown> = z.unknown().superRefine((value, context) => {
-  const message = faultInJson(value, 0);
-  if (message) return context.addIssue({ code: "custom", message });
-  if (Buffer.byteLength(JSON.stringify(value) ?? "") > LIMITS.metadataBytes) {
-    context.addIssue({ code: "too_big", origin: "json", maximum: LIMITS.metadataBytes });
-  }
-});
+export const json: Field<unknown> = z
+  .unknown()
+  .superRefine((value, context) => {
+    const message = faultInJson(value, 0);
+    if (message) return context.addIssue({ code: "custom", message });
+    if (Buffer.byteLength(JSON.stringify(value) ?? "") > LIMITS.metadataBytes) {
+      context.addIssue({ code: "too_big", origin: "json", maximum: LIMITS.metadataBytes });
+    }
+  })
+  .transform(wellFormedJson);
+
+function wellFormedJson(value: unknown): unknown {
+  if (typeof value === "string") return wellFormed(value);
+  if (Array.isArray(value)) return value.map(wellFormedJson);
+  if (typeof value !== "object" || value === null || value instanceof Date) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [wellFormed(key), wellFormedJson(member)]),
+  );
+}
 
 function faultInJson(value: unknown, depth: number): string | null {
   if (typeof value === "string") return faultIn(value);
   if (typeof value === "number" && !Number.isFinite(value)) return "holds a number out of range";
   if (typeof value !== "object" || value === null) return null;
   if (depth >= LIMITS.metadataDepth) return `may be nested at most ${LIMITS.metadataDepth} deep`;
+  const keys = Object.keys(value);
+  if (new Set(keys.map(wellFormed)).size < keys.length) {
+    return "has two keys that differ only in a lone surrogate; rename one";
+  }
   for (const [key, member] of Object.entries(value)) {
     const fault = faultIn(key) ?? faultInJson(member, depth + 1);
     if (fault) return fault;

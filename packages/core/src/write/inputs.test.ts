@@ -36,12 +36,10 @@ test.each([
 test.each<[string, string, object]>([
   ["content", "blank", { content: " \n\t" }],
   ["content", "NUL", { content: "a\0b" }],
-  ["content", "surrogate", { content: "a\ud83db" }],
   ["title", "one line", { title: "a\nb" }],
   ["tags.0", "NUL", { tags: ["\0"] }],
-  ["fleet", "surrogate", { fleet: "\udc00" }],
   ["metadata", "NUL", { metadata: { "a\0": 1 } }],
-  ["metadata", "surrogate", { metadata: [{ a: "\ud800" }] }],
+  ["metadata", "surrogate", { metadata: { "a\ud800": 1, "a\ud801": 2 } }],
   ["metadata", "16 deep", { metadata: nested(17) }],
   ["metadata", "out of range", { metadata: JSON.parse("[1e999]") }],
   ["importance", "at most 1", { importance: 1.5 }],
@@ -113,4 +111,25 @@ test.each([
   for (const { metadata } of [memory, edited, ...revisions]) {
     expect(stringify(metadata)).toBe(stringify(JSON.parse(json)));
   }
+});
+
+test("half an emoji becomes U+FFFD in any text, and a whole one stays", async () => {
+  const { hub, admin } = await newTenant();
+  const texts = (cut: string) => ({
+    content: `The launch 🚀 went well ${cut}`,
+    title: `Launch ${cut}`,
+    tags: [`launch${cut}`],
+    key: `${cut}launch`,
+    metadata: { [`by${cut}`]: [{ note: cut }] },
+  });
+  const { memory } = await core.remember(hub, admin, texts("\ud83d"));
+  expect(memory).toMatchObject(texts("\uFFFD"));
+  const { hits } = await core.recall(hub, admin, { query: "the launch \ude80" });
+  expect(hits).toHaveLength(1);
+  const skill = { name: "launch", description: "Launch \ud83d", body: "Press go \ud83d" };
+  const { version } = await core.proposeSkill(hub, admin, {
+    ...skill,
+    frontmatter: { a: "\ud83d" },
+  });
+  expect(version.description).toBe("Launch \uFFFD");
 });
