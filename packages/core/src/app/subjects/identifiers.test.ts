@@ -33,6 +33,14 @@ test.each([
   ["415-555-0100", "Call +14155550100.", "+14155550100"],
   ["020 7946 0018", "Call +44 20 7946 0018.", "20 7946 0018"],
   ["+44 20 7946 0018", "Call 02079460018.", "02079460018"],
+  ["cust-1", "It is cust-1's plan.", "cust-1"],
+  ["cust-1", "We billed CUST-1.", "CUST-1"],
+  ["cust-1", "GET /customers/cust-1/orders", "cust-1"],
+  ["cust-1", "Both cust-1-eu and cust_1 - twice", "cust_1"],
+  ["cust-1", "See cust-1.csv", "cust-1"],
+  ["cust-1", "客户cust-1已付款", "cust-1"],
+  ["Jean-Luc", "Ask Jean Luc.", "Jean Luc"],
+  ["12 Baker Street", "At 12, Baker Street.", "12, Baker Street"],
   ["EMP-1042", "Badge emp 1042.", "emp 1042"],
 ])("%s is found in %j", (identifier, text, mention) => {
   expect(mentionOf(identifier, text)).toBe(mention);
@@ -44,6 +52,12 @@ test.each([
   ["ann@example.com", "jo.ann@example.com, joann@example.com, ann@example.com.au"],
   ["415-555-0100", "Order 94155550100 and 41555501001"],
   ["EMP-1042", "EMP-10421"],
+  ["cust-1", "cust-1-eu, cust-1.5, cust-1.eu, cust-1_b, cust-10, cust-1a, eu-cust-1, 1 cust"],
+  ["cust-1-2", "cust-12 and cust-1, 2 days ago"],
+  ["team-a", "team-a-eu, team-a2 and a team"],
+  ["1042", "1042-b, 3.1042 and a1042"],
+  ["88231042", "88231042-2"],
+  ["Ann", "Ann-Marie"],
   ["ab.*", "abc"],
 ])("%s is not found in %j", (identifier, text) => {
   expect(mentionOf(identifier, text)).toBeNull();

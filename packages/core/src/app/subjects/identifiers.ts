@@ -13,6 +13,12 @@ const SPACED = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]`;
 const ESCAPED_SPACE = String.raw`\\[nrt]`;
 const GAP = String.raw`(?:${ESCAPED_SPACE}|[^\p{L}\p{N}]){0,3}`;
 const SHORTEST_PHONE = 7;
+const IN_A_CODE = String.raw`(?:${SPACED}|\d)`;
+const JOINER = "[-_‐]";
+const FILE_TYPE = "(?:csv|docx?|html?|jsonl?|log|md|pdf|txt|xlsx?|xml|ya?ml|zip)";
+/** `cust-1-eu` and `cust-1.5` are other codes than `cust-1`, while `cust-1.csv` is a file about it. */
+const CODE_GOES_ON = String.raw`(?:${JOINER}|\.(?!${FILE_TYPE}\b))?${IN_A_CODE}`;
+const CODE_BEGAN = String.raw`${IN_A_CODE}${JOINER}?`;
 
 export const identifiers = z
   .array(
@@ -71,10 +77,29 @@ function patternOf(identifier: string): string {
   if (NUMBER.test(identifier) && digits.length >= SHORTEST_PHONE) {
     const national = parsePhoneNumberFromString(identifier)?.nationalNumber ?? digits;
     const spaced = Array.from(national.replace(/^0(?=\d{7})/, "")).join(GAP);
-    return String.raw`(?<!\d)(?:(?:\+|00)\d{1,3}|0)?${spaced}(?!\d)|${apart(Array.from(digits))}`;
+    const number = String.raw`(?<!\d)(?:(?:\+|00)\d{1,3}|0)?${spaced}(?!\d)|${apart(Array.from(digits))}`;
+    return String.raw`(?:${number})(?!${JOINER}${IN_A_CODE}|\.\d)`;
   }
   const words = wordsOf(identifier);
+  if (digits || (words.length > 1 && !identifier.includes(" "))) return wholeCode(identifier);
+  // Ann is not Ann-Marie.
+  if (words.length === 1) return `${apart(words)}(?!${JOINER}${IN_A_CODE})`;
   return words.length === 2 ? `${apart(words)}|${apart(words.toReversed())}` : apart(words);
+}
+
+/** An id or a handle, and not a part of a longer one. */
+function wholeCode(identifier: string): string {
+  const words = [...identifier.matchAll(WORD)];
+  const parts = words.map(({ 0: word, index }, place) => {
+    const next = words[place + 1];
+    if (!next) return word;
+    if (!/\d$/.test(word)) return word + GAP;
+    // After a number the gap matters: `cust-1-2` is neither `cust-12` nor `cust-1, 2 days ago`.
+    const spaced = identifier.slice(index + word.length, next.index).includes(" ");
+    return word + (spaced ? GAP : String.raw`[^\p{L}\p{N} ]`);
+  });
+  const began = /^\d/.test(identifier) ? String.raw`${CODE_BEGAN}|\d\.` : CODE_BEGAN;
+  return `${notAfter(began)}${parts.join("")}(?!${CODE_GOES_ON})`;
 }
 
 function notAfter(pattern: string): string {

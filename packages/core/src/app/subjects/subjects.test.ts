@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import * as core from "../../../test/core.js";
 import { outcomeOf } from "../../../test/outcome.js";
+import { newScene } from "../../../test/scene.js";
 import { file, newSkillScene } from "../../../test/skills.js";
 import { PLACES, SUBJECT_RECORD_KINDS } from "./places.js";
 
@@ -189,4 +190,15 @@ test("a wrong count, a reason that names the person, or a search for anything er
     expect(await erase({ identifiers })).toBe("BAD_USER_INPUT");
   expect(await erase({ identifiers: Array(21).fill(NAME) })).toBe("LIMIT_EXCEEDED");
   expect(await statusesOf(memory)).toEqual(["ACTIVE"]);
+});
+
+test("erasing an id leaves the memories about longer ids that begin with it", async () => {
+  const { hub, admin, stored, statusesOf } = await newScene();
+  const others = [];
+  for (const id of ["cust-1-eu", "cust-1.5", "cust-1_b", "cust-10"]) {
+    others.push(await stored(admin, `The account ${id} depends on ledger-db.`, { project: id }));
+  }
+  const own = await stored(admin, "Invoices go to cust-1's head office.");
+  await core.eraseDataSubject(hub, admin, { identifiers: ["cust-1"], expectedCount: 1 });
+  expect(await statusesOf(own, ...others)).toEqual([undefined, ...others.map(() => "ACTIVE")]);
 });
