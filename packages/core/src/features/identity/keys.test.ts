@@ -56,9 +56,33 @@ test("rotation keeps a key's terms, and ends the old key at once or after its gr
   expect(nodes.at(-1)).toMatchObject({ id: fourth.id, ...terms });
 });
 
-test("a tenant whose admin has no key left recovers one, on the record", async () => {
+test("no change leaves a tenant without an admin's key that may write", async () => {
+  const { hub, admin, person, signIn } = await newTenant();
+  const revoke = (id: string) => outcomeOf(core.revokeKey(hub, admin, id));
+  await core.issueKey(hub, admin, { ownerId: admin.id, readOnly: true });
+  expect(await revoke(admin.keyId)).toBe("CONFLICT");
+
+  const keyless = await person("ADMIN");
+  expect(await revoke(keyless.keyId)).toBe("OK");
+  const personId = admin.id;
+  await expect(core.setPersonRole(hub, admin, { personId, role: "VIEWER" })).rejects.toThrow(
+    "no admin",
+  );
+  await expect(core.setPersonSuspended(hub, admin, { personId, suspended: true })).rejects.toThrow(
+    "no admin",
+  );
+
+  const next = await core.rotateKey(hub, admin, { id: admin.keyId, graceSeconds: 60 });
+  expect(await revoke(next.id)).toBe("CONFLICT");
+  const spare = await core.issueKey(hub, await signIn(next.secret), { ownerId: admin.id });
+  expect((await Promise.all([revoke(next.id), revoke(spare.id)])).toSorted()).toEqual([
+    "CONFLICT",
+    "OK",
+  ]);
+});
+
+test("a tenant whose admin has lost its key recovers one, on the record", async () => {
   const { hub, tenant, admin, signIn } = await company();
-  await core.revokeKey(hub, admin, admin.keyId);
   const again = await signIn((await core.recoverAdminKey(hub, tenant.name)).adminKey.secret);
   expect(again).toMatchObject({ id: admin.id, role: "ADMIN" });
   const { nodes } = await core.listAuditEvents(hub, again, { first: 1, newestFirst: true });

@@ -10,6 +10,7 @@ import { parseForStoring } from "../../kernel/refuse-secrets.js";
 import { assertRole } from "../../kernel/rights.js";
 import { inChange } from "../../ledger/change.js";
 import { hashSecret, newSecret } from "./authenticate.js";
+import { keepingAnAdmin } from "./last-admin.js";
 
 interface KeyTerms {
   ownerId: string;
@@ -72,7 +73,7 @@ export async function issueKey(
 
 export async function revokeKey(hub: Hub, caller: Caller, keyId: string): Promise<ApiKey> {
   assertRole(caller, "ADMIN");
-  return inChange(hub, caller, async (change) => {
+  return keepingAnAdmin(hub, caller, async (change) => {
     const key = await lockKey(change, keyId);
     if (key.revokedAt) return key;
     const revokedAt = new Date();

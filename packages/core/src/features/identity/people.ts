@@ -1,18 +1,15 @@
 import { z } from "zod";
 import { ROLES, type Caller, type Role } from "../../kernel/actors.js";
 import type { Person } from "../../kernel/directory.js";
-import { HubError } from "../../kernel/errors.js";
 import type { Change, Hub } from "../../kernel/hub.js";
 import { name, optional, reason } from "../../kernel/input.js";
 import { pageById, type Page, type PageRequest } from "../../kernel/paging.js";
 import { parseForStoring } from "../../kernel/refuse-secrets.js";
 import { assertRole } from "../../kernel/rights.js";
-import { inChange, takeTurn } from "../../ledger/change.js";
+import { inChange } from "../../ledger/change.js";
 import { addKey, type IssuedKey } from "./keys.js";
+import { keepingAnAdmin } from "./last-admin.js";
 import { addMember, lockMember, updateMember } from "./members.js";
-
-/** The people who can run the tenant. */
-export const ACTING_ADMINS = { role: "ADMIN", suspendedAt: null } as const;
 
 export async function addPerson(
   change: Change,
@@ -47,7 +44,7 @@ export async function setPersonRole(
 ): Promise<Person> {
   assertRole(caller, "ADMIN");
   const { personId, role, reason } = await parseForStoring(roleChange, input);
-  return keepingAnAdmin(hub, caller, personId, async (change, person) => {
+  return changingPerson(hub, caller, personId, async (change, person) => {
     if (person.role === role) return person;
     await updateMember(change, person.id, { role });
     const details = { before: person.role, after: role };
@@ -63,7 +60,7 @@ export async function setPersonSuspended(
 ): Promise<Person> {
   assertRole(caller, "ADMIN");
   const { personId, suspended, reason } = await parseForStoring(suspension, input);
-  return keepingAnAdmin(hub, caller, personId, async (change, person) => {
+  return changingPerson(hub, caller, personId, async (change, person) => {
     if ((person.suspendedAt !== null) === suspended) return person;
     const suspendedAt = suspended ? new Date() : null;
     await updateMember(change, person.id, { suspendedAt });
@@ -73,19 +70,15 @@ export async function setPersonSuspended(
   });
 }
 
-/** Changes to people take turns, or two admins could each demote the other at once. */
-function keepingAnAdmin(
+function changingPerson(
   hub: Hub,
   caller: Caller,
   personId: string,
   work: (change: Change, person: Person) => Promise<Person>,
 ): Promise<Person> {
-  return inChange(hub, caller, async (change) => {
-    await takeTurn(change, "people");
-    const person = await work(change, await lockMember(change.tx, "PERSON", personId));
-    if ((await change.tx.actor.count({ where: ACTING_ADMINS })) > 0) return person;
-    throw new HubError("CONFLICT", "This is the tenant's last admin. Make another one first.");
-  });
+  return keepingAnAdmin(hub, caller, async (change) =>
+    work(change, await lockMember(change.tx, "PERSON", personId)),
+  );
 }
 
 export async function listPeople(

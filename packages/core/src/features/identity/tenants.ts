@@ -12,7 +12,8 @@ import { startChain } from "../../ledger/chain.js";
 import { inChange, theHubIn } from "../../ledger/change.js";
 import { ensureFleet } from "./fleets.js";
 import { addKey, type IssuedKey } from "./keys.js";
-import { ACTING_ADMINS, addPerson } from "./people.js";
+import { ACTING_ADMINS } from "./last-admin.js";
+import { addPerson } from "./people.js";
 
 export interface FoundedTenant {
   tenant: Tenant;
