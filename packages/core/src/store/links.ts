@@ -1,6 +1,7 @@
 import { sql, type Sql, type Tx } from "@memhub/db";
 import type { Change } from "../kernel/hub.js";
 import { newId } from "../kernel/ids.js";
+import { withIds } from "./rows.js";
 
 /** From most to least certain, but for `MERGED`: there the successor says the same. */
 export type Basis = "EXPLICIT" | "KEY" | "DETECTED" | "MODEL" | "MERGED";
@@ -59,6 +60,26 @@ export async function headsOf(
     )
     SELECT DISTINCT ON (origin) origin, id FROM walk WHERE steps > 0 ORDER BY origin, steps DESC`;
   return new Map(rows.map(({ origin, id }) => [origin, id]));
+}
+
+/** Whether the link `l` says that its memory is now a part of a merged one. */
+export const IN_A_MERGE: Sql = sql`(l.basis = 'MERGED' AND l.undone_at IS NULL)`;
+
+/** Whether the memory `m` came from a merge, and so is the hub's doing and not its author's. */
+export const IS_MERGED: Sql = sql`EXISTS (
+  SELECT FROM supersessions l WHERE l.successor_id = m.id AND l.basis = 'MERGED')`;
+
+/** The ids, each replaced by that of the memory that it has been merged into, if any. */
+export async function afterMerges(tx: Tx, ids: readonly string[]): Promise<string[]> {
+  if (ids.length === 0) return [];
+  const links = await tx.$queryRaw<{ id: string; into: string }[]>`
+    SELECT m.id, l.successor_id AS into FROM supersessions l JOIN memories m ON m.id = l.memory_id
+    WHERE ${withIds(ids)} AND m.status = 'ARCHIVED' AND ${IN_A_MERGE}`;
+  if (links.length === 0) return [...new Set(ids)];
+  return afterMerges(
+    tx,
+    ids.map((id) => links.find((link) => link.id === id)?.into ?? id),
+  );
 }
 
 export async function keepSources(

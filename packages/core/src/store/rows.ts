@@ -81,9 +81,14 @@ export function selectStandings(
   condition: Sql,
   rest: Sql = sql``,
 ): Promise<Placed[]> {
+  return selectAnyStandings(tx, sql`${condition} AND ${readableBy(caller)}`, rest);
+}
+
+/** For what the hub does itself. */
+export function selectAnyStandings(tx: Tx, condition: Sql, rest: Sql = sql``): Promise<Placed[]> {
   return tx.$queryRaw`
     SELECT m.id, m.revision, ${statusAt(new Date())} AS status, m.scope, m.fleet_id AS "fleetId",
            m.min_trust AS "minTrust", jsonb_build_object('id', m.author_id) AS author, m.fingerprint,
            m.type, m.addressee_id AS "addresseeId"
-    FROM memories m WHERE ${condition} AND ${readableBy(caller)} ${rest}`;
+    FROM memories m WHERE ${condition} ${rest}`;
 }

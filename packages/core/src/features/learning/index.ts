@@ -1,5 +1,12 @@
 import { sql } from "@memhub/db";
 import type { Feature } from "../../kernel/hub.js";
+import { withIds } from "../../store/rows.js";
+import {
+  followArchiving,
+  followForgetting,
+  followRestoring,
+  followSources,
+} from "./crystallisation/follow.js";
 import { startCrystallisation } from "./crystallisation/nightly.js";
 import { retally, retallyAfter } from "./outcomes/tally.js";
 import { withdrawRules } from "./sources.js";
@@ -25,12 +32,20 @@ export const learningFeature: Feature = {
   start: startCrystallisation,
   async retired(change, ids, status) {
     await retallyAfter(change.tx, sql`o.id = ANY (${ids}::uuid[])`);
-    if (status === "DELETED") await withdrawRules(change, ids, "forgotten");
+    if (status === "ARCHIVED") await followArchiving(change, ids);
+    if (status !== "DELETED") return;
+    await withdrawRules(change, ids, "forgotten");
+    await followForgetting(change, ids);
   },
-  restored: ({ tx }, ids) => retallyAfter(tx, sql`o.id = ANY (${ids}::uuid[])`),
+  async restored(change, ids) {
+    await retallyAfter(change.tx, sql`o.id = ANY (${ids}::uuid[])`);
+    await followRestoring(change, ids);
+  },
   async revised(change, id, { moved, reworded }) {
     if (moved) await withdrawRules(change, [id], "moved");
-    if (reworded) await retally(change.tx, [id]);
+    if (!reworded) return;
+    await retally(change.tx, [id]);
+    await followSources(change, withIds([id]));
   },
   erasing: ({ tx }, id) => retallyAfter(tx, sql`o.id = ${id}`, sql`o.id <> ${id}`),
   tierChanged: ({ tx }, agentId) => retallyAfter(tx, sql`o.reporter_id = ${agentId}`),

@@ -11,6 +11,7 @@ import { administersMemories, canChange } from "../../kernel/rights.js";
 import { inChange, inRead } from "../../ledger/change.js";
 import { deliver, type DeliveredMemory } from "../../store/deliver.js";
 import { matching, memoryFilter, type MemoryFilter } from "../../store/filter.js";
+import { IN_A_MERGE, IS_MERGED } from "../../store/links.js";
 import { LOCKED, selectReadable, selectStandings, withIds, type Placed } from "../../store/rows.js";
 import { retire } from "../../write/retire.js";
 
@@ -84,7 +85,8 @@ async function forgettable(
   order: Sql,
 ): Promise<Placed[]> {
   // Naming a project must not take along the memories that apply everywhere.
-  const wanted = matching({ ...filter, onlyProject: filter.onlyProject || !!filter.project });
+  const exact = { ...filter, onlyProject: filter.onlyProject || !!filter.project };
+  const wanted = filter.authors || filter.authorIds ? writtenByThem(exact) : matching(exact);
   const own = administersMemories(caller) ? sql`TRUE` : sql`m.author_id = ${caller.id}`;
   const matches = await selectStandings(
     tx,
@@ -100,4 +102,12 @@ async function forgettable(
     );
   }
   return matches.filter((memory) => canChange(caller, memory));
+}
+
+/** A merged memory bears one author's name for several, so the authors' own sources go in its place. */
+function writtenByThem(filter: MemoryFilter): Sql {
+  if (filter.ids || filter.statuses?.includes("ACTIVE") === false) return matching(filter);
+  return sql`(${matching(filter)} AND NOT (m.status = 'ACTIVE' AND m.revision = 1 AND ${IS_MERGED})
+    OR ${matching({ ...filter, statuses: ["ARCHIVED"] })} AND EXISTS (
+      SELECT FROM supersessions l WHERE l.memory_id = m.id AND ${IN_A_MERGE}))`;
 }

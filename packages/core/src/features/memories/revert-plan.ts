@@ -2,6 +2,7 @@ import { sql, type Sql, type Tx } from "@memhub/db";
 import type { Caller } from "../../kernel/actors.js";
 import { HubError } from "../../kernel/errors.js";
 import { LIMITS } from "../../kernel/limits.js";
+import { IS_MERGED } from "../../store/links.js";
 import { selectStandings, withIds, type Placed } from "../../store/rows.js";
 
 /** All that must change to take back what one agent did since a moment. */
@@ -40,7 +41,7 @@ export async function planRevert(
       { field: "since" },
     );
   };
-  const written = sql`(m.author_id = ${agentId} AND m.created_at >= ${since})`;
+  const written = sql`(m.author_id = ${agentId} AND m.created_at >= ${since} AND NOT ${IS_MERGED})`;
   return {
     forget: await select(sql`${written} AND m.status <> 'DELETED'`),
     // A memory that someone else has edited since is theirs to judge.

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import * as core from "../../../../test/core.js";
 import { openHub } from "../../../../test/hub.js";
 import { eventually, idsOf, outcomeOf } from "../../../../test/outcome.js";
-import { newScene } from "../../../../test/scene.js";
+import { moment, newScene } from "../../../../test/scene.js";
 import { NIGHTLY } from "./nightly.js";
 
 const [SAID, AGAIN] = [
@@ -105,4 +105,75 @@ test("the nightly job merges in every tenant that hasn't turned it off", async (
     expect(await on.statusesOf(...on.pair)).toEqual(["ARCHIVED", "ARCHIVED"]),
   );
   expect(await off.statusesOf(...off.pair)).toEqual(["ACTIVE", "ACTIVE"]);
+});
+
+async function merged() {
+  const since = await moment();
+  const scene = await saidTwice();
+  const between = await moment();
+  const { memory } = (await scene.run())[0]!;
+  const { hub, admin } = scene;
+  return {
+    ...scene,
+    memory,
+    since,
+    between,
+    recalled: () => scene.answers(scene.ada, "zanzibar deploy window"),
+    forget: (by: core.Caller, { id }: { id: string }) => core.forgetMemory(hub, by, { id }),
+    restore: ({ id }: { id: string }) => core.restoreMemory(hub, admin, { id }),
+  };
+}
+
+test("forgetting one source leaves the other, forgetting both leaves nothing, and either can return", async () => {
+  const { ada, lead, pair, recalled, forget, restore } = await merged();
+  await forget(lead, pair[1]);
+  expect(await recalled()).toEqual([SAID]);
+  await forget(ada, pair[0]);
+  expect(await recalled()).toEqual([]);
+  await restore(pair[1]);
+  expect(await recalled()).toEqual([AGAIN]);
+});
+
+test("both sources can be forgotten at once", async () => {
+  const { ada, lead, pair, recalled, forget } = await merged();
+  await Promise.all([forget(ada, pair[0]), forget(lead, pair[1])]);
+  expect(await recalled()).toEqual([]);
+});
+
+test("a promoted merge goes only with its last source", async () => {
+  const { hub, admin, ada, lead, pair, memory, recalled, forget } = await merged();
+  await core.promoteMemory(hub, admin, { id: memory.id, scope: "ORG" });
+  await forget(ada, pair[0]);
+  expect(await recalled()).toEqual([AGAIN]);
+  await forget(lead, pair[1]);
+  expect(await recalled()).toEqual([]);
+});
+
+test("forgetting a merged memory forgets the sources that its forgetter may, and no others", async () => {
+  const { admin, lead, pair, memory, statusesOf, forget, restore } = await merged();
+  await forget(admin, memory);
+  expect(await statusesOf(memory, ...pair)).toEqual(["DELETED", "DELETED", "DELETED"]);
+  await restore(memory);
+  expect(await statusesOf(memory, ...pair)).toEqual(["ACTIVE", "ARCHIVED", "ARCHIVED"]);
+  await forget(lead, memory);
+  expect(await statusesOf(memory, ...pair)).toEqual(["DELETED", "ACTIVE", "DELETED"]);
+});
+
+test("reverting an agent takes back what it wrote, and neither the merge nor another's source", async () => {
+  const { hub, admin, lead, since, between, recalled } = await merged();
+  await core.revertAgent(hub, admin, { agentId: lead.id, since: between, expectedCount: 0 });
+  expect(await recalled()).toEqual([AGAIN]);
+  await core.revertAgent(hub, admin, { agentId: lead.id, since, expectedCount: 1 });
+  expect(await recalled()).toEqual([SAID]);
+});
+
+test("forgetting all of one author's memories leaves another's that was merged with one", async () => {
+  const { hub, admin, lead, recalled } = await merged();
+  await core.forgetMemories(hub, admin, { filter: { authorIds: [lead.id] }, expectedCount: 1 });
+  expect(await recalled()).toEqual([SAID]);
+});
+
+test("a merged memory is as old as its latest source", async () => {
+  const { pair, memory } = await merged();
+  expect(memory.occurredAt).toEqual(pair[1].occurredAt);
 });

@@ -15,18 +15,17 @@ import {
   lockReadableMemory,
   selectForUpkeep,
   selectReadable,
-  selectStandings,
   withIds,
 } from "../../../store/rows.js";
 import { oneMemory, type OneMemory } from "../../../write/inputs.js";
 import { prepare } from "../../../write/prepare.js";
-import { restore } from "../../../write/restore.js";
 import { retire } from "../../../write/retire.js";
 import { takeTurnOnKey } from "../../../write/rivals.js";
 import { insertMemory } from "../../../write/save.js";
 import { refuseLateTwin, wouldDuplicate } from "../../../write/twins.js";
 import { passOnRecords } from "../outcomes/tally.js";
 import { mergeable, type Duplicate } from "./duplicates.js";
+import { sourcesOf, split } from "./follow.js";
 
 /** The member whose words and author the merged memory takes: the most trusted, then the first. */
 export function leadOf<Member extends Memory>(members: readonly Member[]): Member | undefined {
@@ -69,6 +68,9 @@ export async function merge(
       // Its readers could already read the same words, so there is nothing new to hold.
       const merged = await insertMemory(change, prepared, "ACTIVE");
       if (!merged) throw wouldDuplicate();
+      // A merge learns nothing, so the fact is as old as its latest telling.
+      const occurredAt = new Date(Math.max(...members.map((member) => +member.occurredAt)));
+      await tx.memory.updateMany({ where: { id: merged.id }, data: { occurredAt } });
       await addLinks(change, members, merged, { basis: "MERGED", reason: "They say the same." });
       await keepSources(change, merged, members);
       await passOnRecords(tx, ids);
@@ -105,17 +107,15 @@ export async function undoMerge(
   return inChange(hub, caller, async (change) => {
     const { tx } = change;
     const merged = await lockReadableMemory(tx, caller, id);
-    const linked = sql`m.status = 'ARCHIVED' AND m.id IN (
-      SELECT memory_id FROM supersessions WHERE successor_id = ${merged.id} AND basis = 'MERGED' AND undone_at IS NULL)`;
-    const sources = await selectStandings(tx, caller, linked, LOCKED);
+    const linked = sql`m.status = 'ARCHIVED' AND ${sourcesOf([merged.id])}`;
+    const sources = await selectReadable(tx, caller, linked, LOCKED);
     if (sources.length === 0 || merged.status !== "ACTIVE") {
       throw new HubError(
         "CONFLICT",
         "Only an active memory that came from a merge can be split again.",
       );
     }
-    await retire(change, [merged], { status: "DELETED", action: "memory.unmerged", reason });
-    await restore(change, sources, reason);
+    await split(change, merged, sources, reason);
     const restored = await selectReadable(
       tx,
       caller,
