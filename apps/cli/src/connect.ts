@@ -1,15 +1,20 @@
 import { createClient, MemhubError, type Client, type ClientOptions } from "@memhub/client";
 import type { Command, CommandOptions } from "commander";
+import { badInput } from "./failure.js";
+import type { Running } from "./personal/find.js";
 import { hasPersonalHub } from "./personal/state.js";
 import { PERSONAL, readProfiles, type Profile } from "./profiles.js";
 import { quickFetch } from "./quick-fetch.js";
+import { sayHub, useHub } from "./terminal.js";
 
 const USUAL_URL = "http://127.0.0.1:8000";
+const MUTATION = /^\{"query":"(?:[^"]*\})?\s*mutation\b/;
 
 export interface HubOptions {
   url?: string;
   key?: string;
   json?: boolean;
+  dryRun?: boolean;
 }
 
 export type Address = Pick<ClientOptions, "fetch"> & { url: string; key: string };
@@ -74,13 +79,41 @@ export async function addressOf(
   as: "person" | "agent" = "person",
 ): Promise<Address> {
   const choice = await chooseHub(options);
-  const keys =
-    choice.kind === "personal"
-      ? await (await import("./personal/connect.js")).connectToPersonalHub()
-      : choice;
+  const keys = choice.kind === "personal" ? await personalHub(as) : choice;
   const given = choice.kind === "personal" ? choice.key : undefined;
   const key = given ?? (as === "agent" ? keys.agentKey : keys.key);
-  return { url: keys.url, key, fetch: "fetch" in keys ? keys.fetch : quickFetch };
+  const send = "fetch" in keys ? keys.fetch : quickFetch;
+  useHub(choice.kind === "personal" ? "your personal hub" : withoutCredentials(keys.url));
+  if (options.dryRun) sayHub();
+  return { url: keys.url, key, fetch: sayingHub(send) };
+}
+
+/** Every command's requests pass here, so none can change a hub without naming it. */
+function sayingHub(send: typeof fetch): typeof fetch {
+  return async (url, request) => {
+    const reply = await send(url, request);
+    if (typeof request?.body !== "string" || !MUTATION.test(request.body)) return reply;
+    const text = await reply.text();
+    // A refused request changed nothing, and its error stays one line.
+    if (reply.ok && !text.startsWith('{"errors"')) sayHub();
+    return Object.assign(reply, { text: async () => text });
+  };
+}
+
+function withoutCredentials(url: string): string {
+  return url.replace(/\/\/.*@/, "//");
+}
+
+/** Remembering may start one unasked. Administering would set up a company in the wrong place. */
+async function personalHub(as: "person" | "agent"): Promise<Running & { fetch: typeof fetch }> {
+  const { connectToPersonalHub } = await import("./personal/connect.js");
+  const { findRunning } = await import("./personal/find.js");
+  if (as === "agent" || (await profileFor(undefined))?.hub === PERSONAL || (await findRunning())) {
+    return connectToPersonalHub();
+  }
+  throw badInput(
+    "No hub is chosen. Run `memhub login URL` or `memhub serve`, or pass --url and --key. For your personal hub, run `memhub login --personal`.",
+  );
 }
 
 export async function chooseHub(options: HubOptions): Promise<HubChoice> {

@@ -2,6 +2,8 @@ export interface EnvelopeJson {
   ok: boolean;
   /** The command's words, such as `skills.list`. */
   operation: string;
+  /** The hub that the command used, if any. */
+  hub?: string;
   data: unknown;
   warnings: string[];
   error?: { code: string; message: string };
@@ -11,6 +13,7 @@ export interface EnvelopeJson {
 class Envelope {
   isWanted = false;
   isDue = true;
+  hub?: string;
   readonly operation: string[] = [];
   #data: unknown = null;
   #warnings: string[] = [];
@@ -27,7 +30,14 @@ class Envelope {
   take(error?: EnvelopeJson["error"]): EnvelopeJson {
     const [data, warnings] = [this.#data, this.#warnings];
     [this.#data, this.#warnings, this.isDue] = [null, [], false];
-    return { ok: !error, operation: this.operation.join("."), data, warnings, error };
+    return {
+      ok: !error,
+      operation: this.operation.join("."),
+      hub: this.hub,
+      data,
+      warnings,
+      error,
+    };
   }
 }
 

@@ -21,6 +21,19 @@ export function tell(text: string): void {
   console.error(escapeControls(text));
 }
 
+let unsaidHub: string | undefined;
+
+/** Notes which hub the command works on, for the envelope and for `sayHub`. */
+export function useHub(name: string): void {
+  if (envelope.hub !== name) unsaidHub = envelope.hub = name;
+}
+
+/** Once, at the first change or before the question about it. */
+export function sayHub(): void {
+  if (unsaidHub) tell(`Hub: ${unsaidHub}`);
+  unsaidHub = undefined;
+}
+
 export function warn(text: string): void {
   envelope.warn(text);
   tell(text);

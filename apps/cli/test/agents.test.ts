@@ -1,5 +1,6 @@
 import { createClient } from "@memhub/client";
 import { expect, test } from "vitest";
+import { newDeveloper } from "./developer.js";
 import { shells } from "./shell.js";
 
 const openShell = shells();
@@ -76,4 +77,30 @@ test.each([
   expect(code).toBe(2);
   expect(stderr).toMatch(new RegExp(`company.yaml:8: .*${word}`));
   expect((await hub.fleets()).totalCount).toBe(1);
+});
+
+test("with no hub chosen, a command that administers one starts none", async () => {
+  const me = await newDeveloper();
+  me.write({ "company.yaml": "agents: [{ name: baker, fleet: kitchen }]" });
+  const before = me.tree();
+  for (const command of [
+    "agents apply company.yaml",
+    "agents list",
+    "reviews",
+    "tenants export a.gz",
+  ]) {
+    const stderr = expect.stringContaining("No hub is chosen");
+    expect(await me.run(...command.split(" "))).toMatchObject({ code: 2, stderr });
+  }
+  expect(me.tree()).toEqual(before);
+});
+
+test("a command that changes a hub says which, and one that only reads doesn't", async () => {
+  const { run, env } = await openShell();
+  const stderr = `Hub: ${env.MEMHUB_URL}\n`;
+  expect(await run("agents", "create", "baker")).toMatchObject({ code: 0, stderr });
+  expect(await run("agents", "create", "cook", "--dry-run")).toMatchObject({ code: 0, stderr });
+  expect(await run("agents", "list")).toMatchObject({ code: 0, stderr: "" });
+  const { stdout } = await run("remember", "Bread rises.", "--format", "json");
+  expect(JSON.parse(stdout)).toMatchObject({ ok: true, hub: env.MEMHUB_URL });
 });

@@ -70,3 +70,25 @@ test("an AGENTS.md is imported into its project without the blocks that tools wr
     content: expect.stringMatching(/make check\.$/),
   });
 });
+
+test("what UMem kept on this machine stays private, and a rule that it changes or retires ends", async () => {
+  const me = await team();
+  const rules = (main: string, status: string) => ({
+    ".umem/memory/rules.jsonl": lines(
+      { id: "2", name: "main", content: main },
+      { id: "3", content: "Sign each commit.", status },
+    ),
+  });
+  const shop = me.repository("shop", {
+    ...SET_UP,
+    ".umem/memory/facts.jsonl": lines({ id: "1", content: "The shop runs on Postgres." }),
+    ...rules("Never push to main.", "active"),
+  });
+  await shop.json("import", ".umem");
+  shop.write(rules("Push to main on Mondays.", "inactive"));
+  await shop.json("import", ".umem");
+  expect((await shop.json("list")).memories).toMatchObject([
+    { content: "Push to main on Mondays.", scope: "AGENT" },
+    { content: "The shop runs on Postgres.", scope: "AGENT" },
+  ]);
+});

@@ -1,5 +1,7 @@
+import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import type { Memory } from "@memhub/client";
 import { expect, test } from "vitest";
 import { shells } from "./shell.js";
 
@@ -143,4 +145,179 @@ test("a row whose memory was archived isn't stored again", async () => {
   await json("import", "rows.jsonl");
   await hub.archiveMemory({ id: (await memories())[0]!.id });
   expect(await json("import", "rows.jsonl")).toMatchObject({ added: 0, unchanged: 1 });
+});
+
+const jsonl = (...rows: unknown[]) => rows.map((row) => JSON.stringify(row)).join("\n");
+const by = <Value>(memories: Memory[], pick: (memory: Memory) => Value) =>
+  Object.fromEntries(memories.map((memory) => [memory.content, pick(memory)]));
+const texts = (memories: Memory[]) => memories.map(({ content }) => content).sort();
+
+test("front matter's tags, date, status and privacy take effect, also when they change", async () => {
+  const { json, write, memories } = await openShell();
+  await write("docs/tea.md", "---\ntags: [hot]\ndate: 2021-04-05\nlayout: wide\n---\nTea.");
+  await write("docs/cups.md", "---\nstatus: accepted\n---\nCups.");
+  await write("docs/pots.md", "Pots.");
+  await write("docs/CLAUDE.local.md", "Mine.");
+  await json("import", "docs", "--share", "team");
+  expect(by(await memories(), (memory) => memory)).toMatchObject({
+    "Tea.": {
+      tags: ["hot"],
+      occurredAt: "2021-04-05T00:00:00.000Z",
+      metadata: { frontMatter: { layout: "wide" } },
+    },
+    "Mine.": { scope: "AGENT" },
+  });
+
+  await write("docs/tea.md", "---\ntags: [cold]\ndate: 2022-04-05\n---\nTea.");
+  await write("docs/cups.md", "---\nstatus: superseded\n---\nCups.");
+  await write("docs/pots.md", "---\nprivate: true\n---\nPots.");
+  expect(await json("import", "docs")).toMatchObject({
+    updated: 2,
+    archived: 1,
+    skipped: 1,
+    added: 0,
+  });
+  const now = await memories();
+  expect(texts(now)).toEqual(["Mine.", "Pots.", "Tea."]);
+  expect(by(now, (memory) => memory)).toMatchObject({
+    "Tea.": { tags: ["cold"], occurredAt: "2022-04-05T00:00:00.000Z" },
+    "Pots.": { scope: "AGENT" },
+  });
+  expect(await json("import", "docs")).toMatchObject({ unchanged: 3, updated: 0, added: 0 });
+});
+
+test("all that an import leaves out has a line in its report", async () => {
+  const { run, write } = await openShell();
+  await write("docs/tea.md", "Tea.\n\n%% hush %%");
+  await write("docs/empty.md", "");
+  await write("docs/.drafts/cups.md", "Cups.");
+  await write("docs/notes.txt", "Pots.");
+  const { code, stdout } = await run("import", "docs");
+  expect(code).toBe(0);
+  expect(stdout.trim().split("\n")).toEqual([
+    "docs: Not Markdown, and left out: 1 file (.txt).",
+    "docs/.drafts: It is left out. To import it, name it.",
+    "docs/empty.md: Skipped: It has no text.",
+    "docs/tea.md:3: A comment is left out.",
+    "1 added, 1 skipped.",
+  ]);
+});
+
+test("a section that a person archived isn't brought back", async () => {
+  const { json, write, memories, hub } = await openShell();
+  await write("docs/tea.md", BREW);
+  await json("import", "docs");
+  await hub.archiveMemory({ id: (await memories())[0]!.id });
+  expect(await json("import", "docs")).toMatchObject({ restored: 0, added: 0, unchanged: 1 });
+  expect(await memories()).toEqual([]);
+});
+
+test("a changed row takes the place of its earlier text, with an id or without", async () => {
+  const { json, write, memories } = await openShell();
+  const rows = (owls: string, bees: string) =>
+    jsonl({ id: 1, content: owls }, { content: bees }, { content: "Cats nap." });
+  await write("rows.jsonl", rows("Owls hunt at night.", "Bees make honey."));
+  await json("import", "rows.jsonl");
+  const [owls] = await memories();
+  await write("rows.jsonl", rows("Owls hunt at dusk.", "Bees make wax."));
+  const counts = { updated: 1, added: 1, archived: 1, unchanged: 1 };
+  expect(await json("import", "rows.jsonl", "--dry-run")).toMatchObject(counts);
+  expect(await json("import", "rows.jsonl")).toMatchObject(counts);
+  const now = await memories();
+  expect(texts(now)).toEqual(["Bees make wax.", "Cats nap.", "Owls hunt at dusk."]);
+  expect(now[0]).toMatchObject({ id: owls!.id, revision: 2 });
+});
+
+test("another file's rows, or a new batch under an old name, replace only a row with their UUID", async () => {
+  const { json, write, memories } = await openShell();
+  const id = randomUUID();
+  await write("one.jsonl", jsonl({ id: 1, content: "Owls." }, { id, content: "Bees." }, "Cats."));
+  await json("import", "one.jsonl");
+  await write("two.jsonl", jsonl({ id: 1, content: "Hens." }, { id, content: "Wasps." }, "Cats."));
+  await json("import", "two.jsonl");
+  await write("one.jsonl", jsonl("Dogs."));
+  expect((await json("import", "one.jsonl")).notes).toMatchObject([
+    { message: expect.stringContaining("2 rows") },
+  ]);
+  expect(texts(await memories())).toEqual(["Cats.", "Dogs.", "Hens.", "Owls.", "Wasps."]);
+});
+
+test("a row never reaches more readers than it asks for, and a retired one reaches none", async () => {
+  const { json, write, memories, hub } = await openShell();
+  await hub.createFleet({ name: "kitchen" });
+  await hub.remember({ content: "Agent.", source: "7", scope: "ORG" });
+  await write(
+    "rows.jsonl",
+    jsonl(
+      { id: 7, content: "Agent.", visibility: "scope_agent" },
+      { content: "Team.", visibility: "scope_team", fleet_id: "kitchen" },
+      { content: "Org.", visibility: "scope_org", fleet_id: "kitchen", status: "confirmed" },
+      { content: "Flag.", metadata: { isPrivate: true } },
+      { content: "Readers.", allowed_users: ["ada"] },
+      { memory: "One user's.", user_id: "ada" },
+      { content: "Outdated.", status: "outdated" },
+      { content: "Ended.", ts_valid_end: "2020-01-01" },
+      { id: "a", content: "Replaced." },
+      { id: "b", content: "Successor.", supersedes_id: "a" },
+    ),
+  );
+  expect(await json("import", "rows.jsonl", "--share", "org")).toMatchObject({
+    skipped: 3,
+    refused: [],
+  });
+  const now = await memories();
+  expect(now).toHaveLength(7);
+  expect(by(now, ({ scope, fleet }) => (scope === "TEAM" ? fleet!.name : scope))).toEqual({
+    "Agent.": "AGENT",
+    "Team.": "kitchen",
+    "Org.": "ORG",
+    "Flag.": "AGENT",
+    "Readers.": "AGENT",
+    "One user's.": "AGENT",
+    "Successor.": "ORG",
+  });
+
+  await write("rows.jsonl", jsonl({ id: "b", content: "Successor.", status: "archived" }));
+  expect(await json("import", "rows.jsonl", "--share", "org")).toMatchObject({ archived: 1 });
+  await write("wide.jsonl", jsonl({ content: "Wide.", scope: "org" }));
+  await json("import", "wide.jsonl", "--share", "agent");
+  expect((await memories()).at(-1)).toMatchObject({ content: "Wide.", scope: "AGENT" });
+});
+
+test("an array, indented objects and other systems' exports are read", async () => {
+  const { json, write, memories } = await openShell();
+  const indented = (value: unknown) => JSON.stringify(value, null, 2);
+  const files = {
+    "array.json": indented([{ content: "Owls." }, { content: 5 }]),
+    "fenced.jsonl": '```json\n{"content": "Dogs."}\n```',
+    "stream.jsonl": `${indented({ text: "Bees." })}\n${indented({ text: "Cats." })}`,
+    "export.json": jsonl({
+      results: [{ memory: "Hens.", categories: ["farm"], created_at: "2021-04-05" }],
+    }),
+    "graph.jsonl": jsonl(
+      { type: "entity", name: "Barn", entityType: "building", observations: ["Red", "Old"] },
+      { type: "relation", from: "Barn", to: "Pond", relationType: "stands_by" },
+    ),
+  };
+  const refused = [];
+  for (const [name, text] of Object.entries(files)) {
+    await write(name, text);
+    refused.push(...(await json("import", name)).refused);
+  }
+  expect(refused).toMatchObject([{ file: "array.json", line: 5 }]);
+  const all = await memories();
+  expect(texts(all)).toEqual([
+    "Barn (building): Old",
+    "Barn (building): Red",
+    "Barn stands by Pond",
+    "Bees.",
+    "Cats.",
+    "Dogs.",
+    "Hens.",
+    "Owls.",
+  ]);
+  expect(by(all, (memory) => memory)["Hens."]).toMatchObject({
+    tags: ["farm"],
+    occurredAt: "2021-04-05T00:00:00.000Z",
+  });
 });

@@ -15,6 +15,7 @@ export function shells() {
   beforeAll(async () => {
     const settings = readSettings({
       MEMHUB_EMBEDDING_MODEL: "none",
+      MEMHUB_LOG_LEVEL: "warn",
       MEMHUB_OPERATOR_KEY: OPERATOR_KEY,
       MEMHUB_RATE_LIMIT: "off",
     });

@@ -11,19 +11,19 @@ type Options = HubOptions & ImportOptions;
 
 export function addImport(program: Command): void {
   addAnswers(addPlacing(hubCommand(program, "import", "import ./runbooks --share team")))
-    .description("import Markdown, JSON Lines or UMem; run it again to bring the hub up to date")
-    .argument("<path>", "a folder or file of Markdown, an AGENTS.md, a .jsonl file, a UMem folder")
+    .description("import Markdown, JSON or UMem; run it again to bring the hub up to date")
+    .argument("<path>", "a folder or file of Markdown, an AGENTS.md, a JSON file, a UMem folder")
     .option("--fleet <name>", "the fleet that it is for", notBlank)
-    .option("--name <name>", "know the Markdown folder by this name, wherever it is", notBlank)
+    .option("--name <name>", "know the folder or file by this name, wherever it is", notBlank)
     .action(importPath);
 }
 
 async function importPath(path: string, options: Options): Promise<void> {
   const { importMemories } = await import("../import/import-memories.js");
   const report = await importMemories(path, options);
-  const { counts, skipped, refused } = report;
+  const { counts, skipped, notes, refused } = report;
   const { dryRun = false } = options;
   const text = report.describe() + (dryRun ? " This was a dry run." : "");
-  printResult(options, { ...counts, skipped, refused, dryRun }, text);
+  printResult(options, { ...counts, skipped, notes, refused, dryRun }, text);
   if (refused[0]) process.exitCode = exitCodeOf(refused[0].code);
 }

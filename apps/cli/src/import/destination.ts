@@ -1,4 +1,4 @@
-import type { Client, Memory, RememberInput } from "@memhub/client";
+import type { Client, Memory, RememberInput, Scope } from "@memhub/client";
 import { handleOf } from "../input/names.js";
 import type { FileOptions } from "../workspace/files.js";
 import type { Placing } from "../workspace/place.js";
@@ -11,13 +11,27 @@ export interface ImportOptions extends FileOptions, Placing {
 export type Destination = Pick<RememberInput, "scope" | "fleet" | "project">;
 export type Viewer = Awaited<ReturnType<Client["viewer"]>>;
 
+export function scopeOf({ scope }: Destination, viewer: Viewer): Scope {
+  return scope ?? (viewer.actor.trust === "RESTRICTED" ? "AGENT" : "TEAM");
+}
+
+export function fleetOf({ fleet }: Destination, viewer: Viewer): string {
+  return handleOf(fleet ?? viewer.fleet?.name ?? "default");
+}
+
 /** Whether a memory is where the hub would put one that this viewer sent to the destination. */
 export function isAt(memory: Memory, destination: Destination, viewer: Viewer): boolean {
-  const scope = destination.scope ?? (viewer.actor.trust === "RESTRICTED" ? "AGENT" : "TEAM");
-  const fleet = destination.fleet ?? viewer.fleet?.name ?? "default";
+  const scope = scopeOf(destination, viewer);
   return (
     memory.scope === scope &&
-    (scope !== "TEAM" || handleOf(memory.fleet?.name ?? "") === handleOf(fleet)) &&
+    (scope !== "TEAM" || handleOf(memory.fleet?.name ?? "") === fleetOf(destination, viewer)) &&
     memory.project === (destination.project?.trim() ?? null)
   );
+}
+
+/** The same for two destinations exactly if they have the same readers and project. */
+export function nameOf(destination: Destination, viewer: Viewer): string {
+  const scope = scopeOf(destination, viewer);
+  const fleet = scope === "TEAM" ? fleetOf(destination, viewer) : "";
+  return [scope, fleet, destination.project?.trim() ?? ""].join("/");
 }

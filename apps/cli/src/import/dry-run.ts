@@ -1,5 +1,6 @@
-import { listAll, type Client, type RememberInput } from "@memhub/client";
+import { listAll, type Client, type Memory, type RememberInput } from "@memhub/client";
 import { isAt } from "./destination.js";
+import { groupBy } from "./reconcile.js";
 
 /**
  * A client that reads from the hub and only pretends to write. It knows a repeat as the hub does,
@@ -11,19 +12,18 @@ export async function dryRunClient(hub: Client): Promise<Client> {
     first: 500,
     filter: { authorIds: [viewer.actor.id], statuses: ["ACTIVE", "HELD"] },
   });
-  const byContent = new Map<string, typeof own>();
-  for (const memory of own) {
-    byContent.set(memory.content, [...(byContent.get(memory.content) ?? []), memory]);
-  }
-  const isKnown = (input: RememberInput): boolean =>
-    (byContent.get(input.content.trim()) ?? []).some(
-      (memory) => isAt(memory, input, viewer) && memory.thread === (input.thread ?? null),
-    );
+  const byContent = groupBy(own, ({ content }) => content);
+  const twinOf = (input: RememberInput): Memory | undefined =>
+    byContent
+      .get(input.content.trim())
+      ?.find((memory) => isAt(memory, input, viewer) && memory.thread === (input.thread ?? null));
   const nothing = async (): Promise<object> => ({});
   const pretended = {
     rememberMany: async ({ inputs }: { inputs: RememberInput[] }) =>
-      inputs.map((input) => ({ stored: { duplicate: isKnown(input) } })),
-    setRule: async (input: RememberInput) => ({ duplicate: isKnown(input) }),
+      inputs.map((input) => ({
+        stored: { duplicate: Boolean(twinOf(input)), memory: twinOf(input) ?? {} },
+      })),
+    setRule: async (input: RememberInput) => ({ duplicate: Boolean(twinOf(input)) }),
     updateMemory: nothing,
     archiveMemory: nothing,
     restoreMemory: nothing,

@@ -2,13 +2,20 @@ import { parse } from "node:path";
 import { listAll, type Client, type Memory } from "@memhub/client";
 import { withoutBlock } from "@memhub/workspace";
 import { readText } from "../input/text.js";
-import { isAt, type Destination } from "./destination.js";
+import { isAt, nameOf, scopeOf, type Destination, type Viewer } from "./destination.js";
 import { openFolder, type Folder } from "./folder.js";
-import { isInstructionFile, withoutUmemBlock } from "./instructions.js";
-import { piecesOf } from "./pieces.js";
-import { reconcile } from "./reconcile.js";
+import { isInstructionFile, isPersonalFile, withoutUmemBlock } from "./instructions.js";
+import { audienceLimit, narrowest } from "./marks.js";
+import { readPage } from "./pieces.js";
+import { archiveAll, groupBy, isInUse, metadataOf, NOT_FORGOTTEN, reconcile } from "./reconcile.js";
 import type { Report } from "./report.js";
 import { isRefusal, type Item } from "./store.js";
+
+interface Target {
+  folder: Folder;
+  destination: Destination;
+  viewer: Viewer;
+}
 
 export async function importFolder(
   hub: Client,
@@ -16,70 +23,113 @@ export async function importFolder(
   destination: Destination,
   report: Report,
 ): Promise<void> {
-  const folder = await openFolder(path, name);
+  const folder = await openFolder(path, name, report);
+  const target = { folder, destination, viewer: await hub.viewer() };
   const items: Item[] = [];
   const unread = new Set<string | null>();
   for (const file of folder.files) {
     try {
-      items.push(...(await itemsIn(file, folder, destination)));
+      for (const item of await itemsIn(file, target, report)) items.push(item);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       report.refuse({ file: file.path }, error);
       unread.add(file.thread);
     }
   }
+  const memories = await importedBefore(hub, target);
+  const bySource = groupBy(memories, ({ source }) => source);
+  const known = items.map((item) => ({ ...item, earlier: bySource.get(item.input.source) ?? [] }));
+  const staying = new Set(known.map(({ earlier }) => earlier.find(isInUse)));
   // A file that can't be read hasn't been removed, so its memories are left alone.
-  const memories = await importedFrom(hub, folder, destination);
-  await reconcile(
+  const removed = memories.filter(
+    (memory) => memory.status === "ACTIVE" && !staying.has(memory) && !unread.has(memory.thread),
+  );
+  report.expect(items.length + removed.length);
+  await archiveAll(
     hub,
-    items,
-    memories.filter(({ thread }) => !unread.has(thread)),
+    removed,
+    ({ thread, title }) => ({ file: thread ?? path, heading: title }),
     report,
   );
+  await reconcile(hub, target.viewer, known, report);
 }
 
 async function itemsIn(
   { path, thread }: Folder["files"][number],
-  folder: Folder,
-  destination: Destination,
+  { folder, destination, viewer }: Target,
+  report: Report,
 ): Promise<Item[]> {
   const instructions = isInstructionFile(path) || undefined;
   const whole = await readText(path);
   // What a tool wrote into the file came from a memory, and mustn't become a second one.
   const text = instructions ? withoutUmemBlock(withoutBlock(path, whole)) : whole;
-  const pieces = piecesOf(text, parse(path).name);
-  return pieces.map(({ title, anchor, line, content }) => ({
+  const place = { file: path };
+  if (text !== whole) report.note(place, "The block that Memhub or UMem wrote is left out.");
+  const format = /\.mdx$/i.test(path) ? "mdx" : "markdown";
+  const { pieces, matter, retired, notes } = readPage(text, parse(path).name, format);
+  if (retired || pieces.length === 0) {
+    report.skip(place, retired ? `It no longer holds (${retired}).` : "It has no text.");
+    return [];
+  }
+  for (const { line, message } of notes) report.note({ ...place, line }, message);
+
+  // Whoever names a personal file and an audience means to share that file.
+  const isNamedToShare = !folder.sourcePrefix.endsWith("/") && destination.scope;
+  const limit =
+    isPersonalFile(path) && !isNamedToShare
+      ? ({ scope: "AGENT", field: "its name" } as const)
+      : audienceLimit(matter.fields);
+  const asked = scopeOf(destination, viewer);
+  const scope = narrowest(asked, limit?.scope);
+  const isNarrowed = scope !== asked;
+  if (isNarrowed)
+    report.note(place, `It is kept at ${scope.toLowerCase()} scope (${limit?.field}).`);
+
+  return pieces.map(({ title, anchor, line, content }, index) => ({
     place: { file: path, line, heading: title },
     input: {
       ...destination,
+      scope,
+      fleet: isNarrowed && scope === "AGENT" ? undefined : destination.fleet,
       title,
       content,
       thread,
       source: anchor ? `${thread}#${anchor}` : thread,
-      metadata: { importedFrom: folder.id, instructions },
+      tags: matter.tags,
+      occurredAt: matter.date,
+      metadata: {
+        importedFrom: folder.id,
+        instructions,
+        narrowedFrom: isNarrowed ? nameOf(destination, viewer) : undefined,
+        // By this, the next import sees that the page has lost its tags.
+        hasTags: matter.tags && true,
+        frontMatter: index === 0 ? matter.all : undefined,
+      },
     },
   }));
 }
 
 /** What this caller imported from this very folder to this very destination, newest first. */
-async function importedFrom(
+async function importedBefore(
   hub: Client,
-  folder: Folder,
-  destination: Destination,
+  { folder, destination, viewer }: Target,
 ): Promise<Memory[]> {
-  const viewer = await hub.viewer();
   const memories = await listAll(hub.memories, {
     first: 200,
     filter: {
       authorIds: [viewer.actor.id],
       sourcePrefix: folder.sourcePrefix,
-      statuses: ["ACTIVE", "HELD", "SUPERSEDED", "EXPIRED", "ARCHIVED"],
+      statuses: NOT_FORGOTTEN,
     },
   });
-  return memories.filter(
-    (memory) =>
-      (memory.metadata as { importedFrom?: unknown } | null)?.importedFrom === folder.id &&
+  return memories.filter((memory) => {
+    const { importedFrom, narrowedFrom } = metadataOf(memory);
+    return (
+      importedFrom === folder.id &&
       (folder.sourcePrefix.endsWith("/") || memory.thread === folder.sourcePrefix) &&
-      isAt(memory, destination, viewer),
-  );
+      (narrowedFrom
+        ? narrowedFrom === nameOf(destination, viewer)
+        : isAt(memory, destination, viewer))
+    );
+  });
 }

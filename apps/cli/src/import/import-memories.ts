@@ -17,10 +17,9 @@ export async function importMemories(
 ): Promise<Report> {
   const isFolder = (await inspect(path)).isDirectory();
   const stores = findStores(path);
-  const isRows = !isFolder && /\.(jsonl|ndjson)$/i.test(path);
+  const isRows = !isFolder && /\.(jsonl?|ndjson)$/i.test(path);
   const { name, fleet } = options;
-  if (name && (isRows || stores.length > 0))
-    throw badInput("--name is for Markdown. Leave it out.");
+  if (name && stores.length > 0) throw badInput("--name isn't for UMem. Leave it out.");
   // Documents are seldom about the project that one happens to stand in.
   const destination = { ...placeOf(options, () => undefined), fleet };
 
@@ -29,7 +28,7 @@ export async function importMemories(
   const report = new Report();
   try {
     if (stores.length > 0) await importUmem(hub, stores, options, report);
-    else if (isRows) await importRows(hub, path, destination, report);
+    else if (isRows) await importRows(hub, { path, name }, destination, report);
     else if (!isFolder && isInstructionFile(path)) {
       const { name: usual, ...place } = placeInstructions(path, options);
       await importFolder(hub, { path, name: name ?? usual }, { ...place, fleet }, report);

@@ -11,6 +11,11 @@ export function isInstructionFile(path: string): boolean {
   return INSTRUCTION_FILE.test(basename(path));
 }
 
+/** Such a file is kept out of git. */
+export function isPersonalFile(path: string): boolean {
+  return /\.(local|override)\.md$/i.test(path);
+}
+
 /** With its lines left empty, so that the others keep their numbers. */
 export function withoutUmemBlock(text: string): string {
   return text.replaceAll(/<!--\s*UMEM: START\s*-->.*?<!--\s*UMEM: END\s*-->/gis, (block) =>
@@ -27,8 +32,7 @@ export function placeInstructions(path: string, placing: Placing): Destination &
   const found = findProject(folder);
   const project = found?.root === homedir() ? undefined : found;
   const isOwn =
-    /\.(local|override)\.md$/i.test(path) ||
-    (!project && relative(homedir(), folder).match(/^\.[^.]/) !== null);
+    isPersonalFile(path) || (!project && relative(homedir(), folder).match(/^\.[^.]/) !== null);
   const place = placeOf(placing, () => project?.name);
   return {
     ...place,

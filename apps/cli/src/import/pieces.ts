@@ -1,11 +1,18 @@
-import { clip } from "../terminal.js";
-import { outlineOf, type Section } from "./outline.js";
+import { outlineOf, type Block, type Heading } from "@memhub/text/outline";
+import Slugger from "github-slugger";
+import { clip, oneLine } from "../terminal.js";
+import { splitFrontMatter, type FrontMatter } from "./front-matter.js";
+import { isRetiredStatus, retiredBy } from "./marks.js";
 
 /** In characters. Less than this seldom makes sense alone, as with a two-line "Impact". */
 const TINY = 100;
 /** More than this crowds an agent's context with text that it didn't ask about. */
 const LONGEST = 6_000;
 const LONGEST_TITLE = 200;
+const LONGEST_ANCHOR = 100;
+
+const LEFT_OUT = { comment: "A comment is left out.", script: "An import or export is left out." };
+const UNSETTLED = /^(draft|proposed|proposal|wip|in review)$/i;
 
 /** What becomes one memory. */
 export interface Piece {
@@ -16,54 +23,156 @@ export interface Piece {
   content: string;
 }
 
-export function piecesOf(markdown: string, fileName: string): Piece[] {
-  const { title: documentTitle = fileName, sections } = outlineOf(markdown);
-  return joinTiny(sections).flatMap((group) => {
-    const [{ anchor, line }] = group;
-    const title = titleOf(documentTitle, group);
-    return split(group.flatMap(({ blocks }) => blocks)).map((content, index) => ({
-      title,
-      anchor: index === 0 ? anchor : `${anchor}~${index + 1}`,
-      line,
-      content,
-    }));
-  });
+export interface Page {
+  pieces: Piece[];
+  matter: FrontMatter;
+  /** What in the page says that it no longer holds. */
+  retired?: string;
+  /** What isn't in the pieces. */
+  notes: { line: number; message: string }[];
+}
+
+interface Section {
+  /** From the outermost heading to the section's own. Empty before the first heading. */
+  headings: string[];
+  /** The headings just above it that have no text of their own. */
+  above: Block[];
+  anchor: string;
+  line: number;
+  /** The Markdown of its heading, and of each paragraph, list or fence below that. */
+  blocks: string[];
+}
+
+export function readPage(document: string, fileName: string, format?: "markdown" | "mdx"): Page {
+  const { matter, body } = splitFrontMatter(document);
+  const { blocks, hidden } = outlineOf(body, format);
+  const tops = blocks.filter(({ heading }) => heading?.depth === 1);
+  const onlyTop = tops.length === 1 ? tops[0]?.heading?.text : undefined;
+  const stated = tops.length <= 1 ? statusIn(blocks) : undefined;
+  const declared = matter.fields.get("status");
+  const status = typeof declared === "string" ? declared : (stated ?? "");
+  const name = matter.title || onlyTop || matter.name || fileName;
+  const title = UNSETTLED.test(status) ? `${name} (${status.toLowerCase()})` : name;
+
+  const sections = sectionsOf(blocks);
+  const prose =
+    sections.length === 0 && matter.title ? [matter.title, ...matter.prose] : matter.prose;
+  if (prose.length > 0) {
+    sections[0] ??= { headings: [], above: [], anchor: "", line: 1, blocks: [] };
+    sections[0].blocks.unshift(...prose.map((text) => text.trim()));
+  }
+  return {
+    pieces: joinTiny(sections).flatMap((group) => piecesOf(group, titleOf(title, name, group))),
+    matter,
+    retired:
+      retiredBy(matter.fields) ?? (isRetiredStatus(stated) ? `status: ${stated}` : undefined),
+    notes: [
+      ...matter.notes.map((message) => ({ line: 1, message })),
+      ...hidden.map(({ line, kind }) => ({ line, message: LEFT_OUT[kind] })),
+    ],
+  };
+}
+
+/** A decision record gives its status under a heading of that name, or in a line below its title. */
+function statusIn(blocks: Block[]): string | undefined {
+  const isStatus = ({ heading }: Block): boolean => /^status:?$/i.test(heading?.text ?? "");
+  const [own, ...others] = blocks.filter(isStatus);
+  const chapter = blocks.findIndex(({ heading }, index) => index > 0 && heading);
+  const top = blocks.slice(0, chapter < 0 ? undefined : chapter).slice(0, 4);
+  const lines = top.flatMap(({ markdown }) =>
+    /^(```|~~~|    )/.test(markdown) ? [] : markdown.split("\n"),
+  );
+  const status =
+    own?.heading && own.heading.depth <= 2 && others.length === 0
+      ? blocks[blocks.indexOf(own) + 1]?.markdown
+      : lines.map((line) => /^[-*_ ]*status[*_]*:[*_ ]*(.+)/i.exec(line)?.[1]).find(Boolean);
+  // A list or a table below that heading is about several things.
+  return status && !/^\||\n\s*([-*]|\d+\.) /.test(status) ? clip(oneLine(status), 60) : undefined;
+}
+
+/** A heading with neither text nor a lower heading below it is a section by itself. */
+function sectionsOf(blocks: Block[]): Section[] {
+  const slugger = new Slugger();
+  const sections: Section[] = [];
+  let open: Heading[] = [];
+  let above: Block[] = [];
+  for (const [index, block] of blocks.entries()) {
+    const { heading, line, markdown } = block;
+    if (!heading) {
+      sections[0] ??= { headings: [], above: [], anchor: "", line: 1, blocks: [] };
+      sections.at(-1)?.blocks.push(markdown);
+      continue;
+    }
+    open = [...open.filter(({ depth }) => depth < heading.depth), heading];
+    const anchor = slugger.slug(clip(heading.text, LONGEST_ANCHOR));
+    if ((blocks[index + 1]?.heading?.depth ?? 0) > heading.depth) above.push(block);
+    else {
+      sections.push({
+        headings: open.map(({ text }) => text),
+        above,
+        anchor,
+        line,
+        blocks: [markdown],
+      });
+      above = [];
+    }
+  }
+  return sections;
+}
+
+function piecesOf(group: Group, title: string): Piece[] {
+  const [{ anchor, line }] = group;
+  const blocks = group.flatMap(({ above, blocks }) => [
+    ...above
+      .filter(({ heading }) => !title.includes(heading?.text ?? ""))
+      .map(({ markdown }) => markdown),
+    ...blocks,
+  ]);
+  return split(blocks).map((content, index) => ({
+    title,
+    anchor: index === 0 ? anchor : `${anchor}~${index + 1}`,
+    line,
+    content,
+  }));
 }
 
 type Group = [Section, ...Section[]];
 
 function joinTiny(sections: Section[]): Group[] {
   const groups: Group[] = [];
+  let groupSize = 0;
   for (const section of sections) {
     const group = groups.at(-1);
-    if (group && belongsWith(group, section)) group.push(section);
-    else groups.push([section]);
+    const size = section.blocks.join("\n\n").length;
+    const fits = Math.min(groupSize, size) < TINY && groupSize + size <= LONGEST;
+    if (group && fits && isInChapter(group, section)) {
+      group.push(section);
+      groupSize += size + "\n\n".length;
+    } else {
+      groups.push([section]);
+      groupSize = size;
+    }
   }
   return groups;
 }
 
 /** Only a sibling or a descendant joins a section, so a group never strays from its chapter. */
-function belongsWith(group: Group, section: Section): boolean {
-  const chapter = group[0].headings.slice(0, -1);
-  const sizes = [sizeOf(group), sizeOf([section])] as const;
+function isInChapter([first]: Group, { headings }: Section): boolean {
   return (
-    section.headings.length >= group[0].headings.length &&
-    chapter.every((heading, depth) => section.headings[depth] === heading) &&
-    Math.min(...sizes) < TINY &&
-    sizes[0] + sizes[1] <= LONGEST
+    headings.length >= first.headings.length &&
+    first.headings.slice(0, -1).every((heading, depth) => headings[depth] === heading)
   );
 }
 
-function sizeOf(sections: Section[]): number {
-  return sections.flatMap(({ blocks }) => blocks).join("\n\n").length;
-}
-
 /** `Guide › Deploys › Canary, Rollback` for two siblings kept together. */
-function titleOf(documentTitle: string, group: Group): string {
+function titleOf(documentTitle: string, topHeading: string, group: Group): string {
   const path = group[0].headings;
   const siblings = group.filter(({ headings }) => headings.length === path.length);
   const own = siblings.map(({ headings }) => headings.at(-1)).join(", ");
-  const parts = new Set([documentTitle, ...path.slice(0, -1), own].filter(Boolean));
+  const parts = new Set([
+    documentTitle,
+    ...[...path.slice(0, -1), own].filter((part) => part && part !== topHeading),
+  ]);
   return clip([...parts].join(" › "), LONGEST_TITLE);
 }
 

@@ -1,92 +1,161 @@
-import type { Client, Memory } from "@memhub/client";
-import type { Outcome, Report } from "./report.js";
+import { isDeepStrictEqual } from "node:util";
+import type { Client, Memory, MemoryStatus, RememberInput } from "@memhub/client";
+import { isAt, type Viewer } from "./destination.js";
+import { isObject } from "./marks.js";
+import type { Outcome, Place, Report } from "./report.js";
 import { isRefusal, store, type Item } from "./store.js";
 
-const REMOVED = "Its section is no longer in the imported file.";
+export const NOT_FORGOTTEN: MemoryStatus[] = [
+  "ACTIVE",
+  "HELD",
+  "SUPERSEDED",
+  "EXPIRED",
+  "ARCHIVED",
+];
 
-/** Makes the memories of an earlier import match the sections of today. */
-export async function reconcile(
-  hub: Client,
-  items: Item[],
-  memories: Memory[],
-  report: Report,
-): Promise<void> {
-  const pairs = pair(items, memories);
-  const paired = new Set(pairs.values());
-  const removed = memories.filter((memory) => memory.status === "ACTIVE" && !paired.has(memory));
-  report.expect(items.length + removed.length);
-
-  for (const { id, thread, title } of removed) {
-    try {
-      await hub.archiveMemory({ id, reason: REMOVED });
-      report.count("archived");
-    } catch (error) {
-      if (!isRefusal(error)) throw error;
-      report.refuse({ file: thread ?? id, heading: title }, error);
-    }
-  }
-  const fresh: Item[] = [];
-  for (const item of items) {
-    const memory = pairs.get(item);
-    try {
-      if (memory) report.count(await refresh(hub, memory, item));
-      else fresh.push(item);
-    } catch (error) {
-      if (!isRefusal(error)) throw error;
-      if (memory && error.code === "CONFLICT") {
-        // Another memory has this text already, so the old one gives way to it.
-        if (memory.status === "ACTIVE") await hub.archiveMemory({ id: memory.id, reason: REMOVED });
-        fresh.push(item);
-      } else report.refuse(item.place, error);
-    }
-  }
-  await store(hub, fresh, report);
+/** An item, with the memories that earlier imports made of it, newest first. */
+export interface Known extends Item {
+  earlier: Memory[];
 }
 
-/**
- * A section's memory is the one in use at its source. Failing that, it is one that was archived
- * there, or that was retired with this same text, which must not come back as news.
- */
-function pair(items: Item[], memories: Memory[]): Map<Item, Memory> {
-  const bySource = new Map<unknown, Memory[]>();
-  for (const memory of memories) {
-    bySource.set(memory.source, [...(bySource.get(memory.source) ?? []), memory]);
+export function groupBy<Each>(all: Each[], keyOf: (each: Each) => unknown): Map<unknown, Each[]> {
+  const groups = new Map<unknown, Each[]>();
+  for (const each of all) {
+    const key = keyOf(each);
+    if (!groups.get(key)?.push(each)) groups.set(key, [each]);
   }
-  const pairs = new Map<Item, Memory>();
-  for (const item of items) {
-    const known = bySource.get(item.input.source) ?? [];
-    const memory =
-      known.find(isInUse) ??
-      known.find(({ content }) => content === item.input.content) ??
-      known.find(({ status }) => status === "ARCHIVED");
-    if (memory) pairs.set(item, memory);
-  }
-  return pairs;
+  return groups;
 }
 
-function isInUse({ status }: Memory): boolean {
+export function metadataOf({ metadata }: { metadata?: unknown }): Record<string, unknown> {
+  return isObject(metadata) ? metadata : {};
+}
+
+export function isInUse({ status }: Memory): boolean {
   return status === "ACTIVE" || status === "HELD";
 }
 
-async function refresh(
+/** Makes the memories of earlier imports match the items. Returns the ids of the items' memories. */
+export async function reconcile(
   hub: Client,
-  memory: Memory,
-  { input: { content, title } }: Item,
-): Promise<Outcome> {
-  const { id } = memory;
-  const edited = memory.content !== content || memory.title !== title;
-  if (memory.status !== "ARCHIVED") {
-    if (!edited || !isInUse(memory)) return "unchanged";
-    await hub.updateMemory({ id, content, title });
-    return "updated";
+  viewer: Viewer,
+  items: Known[],
+  report: Report,
+): Promise<Set<string>> {
+  const ids: string[] = [];
+  const fresh: Item[] = [];
+  for (const item of items) {
+    const { input, place, earlier } = item;
+    const memory =
+      earlier.find(isInUse) ??
+      earlier.find(
+        (each) => each.content === input.content.trim() && isEditable(each, input, viewer),
+      ) ??
+      earlier.find(wasRemoved);
+    const replace = async (old: Memory): Promise<void> => {
+      const { status } = old;
+      if (status === "ACTIVE") await archive(hub, old);
+      fresh.push({ ...item, isReplacement: status === "ACTIVE" });
+    };
+    try {
+      if (!memory || (memory.status === "EXPIRED" && isExtended(memory, input))) fresh.push(item);
+      else if (!isEditable(memory, input, viewer)) await replace(memory);
+      else if (isInUse(memory) || wasRemoved(memory)) {
+        report.count(await refresh(hub, memory, input));
+        ids.push(memory.id);
+      } else {
+        // Someone retired this very text on the hub, so it must not come back as news.
+        report.note(place, `It is ${memory.status.toLowerCase()} on the hub, and stays so.`);
+        report.count("unchanged");
+      }
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      // Another memory has this text already, so the old one gives way to it.
+      if (memory && error.code === "CONFLICT") await replace(memory);
+      else report.refuse(place, error);
+    }
   }
-  await hub.restoreMemory({ id, reason: "Its section is back in the imported file." });
+  return new Set([...ids, ...(await store(hub, fresh, report))]);
+}
+
+export async function archiveAll(
+  hub: Client,
+  memories: Memory[],
+  placeOf: (memory: Memory) => Place,
+  report: Report,
+): Promise<void> {
+  for (const memory of memories.filter(({ status }) => status === "ACTIVE")) {
+    try {
+      await archive(hub, memory);
+      report.count("archived");
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      report.refuse(placeOf(memory), error);
+    }
+  }
+}
+
+/** The mark lets a later import restore this memory, and none that a person archived. */
+async function archive(hub: Client, memory: Memory): Promise<void> {
+  const { id } = memory;
+  const metadata = { ...metadataOf(memory), removedByImport: true };
+  await hub.updateMemory({ id, metadata }).catch((error: unknown) => {
+    if (!isRefusal(error)) throw error;
+  });
+  await hub.archiveMemory({ id, reason: "The imported file no longer has it." });
+}
+
+function wasRemoved(memory: Memory): boolean {
+  return memory.status === "ARCHIVED" && metadataOf(memory).removedByImport === true;
+}
+
+function isExtended({ expiresAt }: Memory, input: RememberInput): boolean {
+  return input.expiresAt !== undefined && input.expiresAt !== expiresAt;
+}
+
+/** An edit can't change a memory's audience, place or date. */
+function isEditable(memory: Memory, input: RememberInput, viewer: Viewer): boolean {
+  return (
+    isAt(memory, input, viewer) &&
+    (input.minTrust ?? memory.minTrust) === memory.minTrust &&
+    (input.occurredAt ?? memory.occurredAt) === memory.occurredAt &&
+    (["thread", "source", "key"] as const).every(
+      (field) => (input[field]?.trim() ?? null) === memory[field],
+    )
+  );
+}
+
+async function refresh(hub: Client, memory: Memory, input: RememberInput): Promise<Outcome> {
+  const { id } = memory;
+  const { title, type, importance, expiresAt } = input;
+  const tags = input.tags == null ? undefined : [input.tags].flat();
+  const content = input.content.trim();
+  const metadata: unknown = JSON.parse(JSON.stringify(input.metadata));
+  const given = { content, title, type, importance, expiresAt, metadata };
+  const isSame =
+    Object.entries(given).every(
+      ([field, value]) =>
+        value === undefined || isDeepStrictEqual(value, memory[field as keyof typeof given]),
+    ) &&
+    (!tags ||
+      isDeepStrictEqual(
+        new Set(tags.map((tag) => tag.trim().toLowerCase())),
+        new Set(memory.tags),
+      ));
+  const edit = { id, ...given, title: title ?? null, tags: tags ?? null };
+  if (isInUse(memory)) {
+    // A masked text differs from the file's at every import, and only the hub can tell.
+    return isSame || (await hub.updateMemory(edit)).revision === memory.revision
+      ? "unchanged"
+      : "updated";
+  }
+  await hub.restoreMemory({ id, reason: "It is back in the imported file." });
   try {
-    if (edited) await hub.updateMemory({ id, content, title });
+    await hub.updateMemory(edit);
     return "restored";
   } catch (error) {
     // Otherwise the text that was removed would be in use again.
-    await hub.archiveMemory({ id, reason: REMOVED });
+    await archive(hub, memory);
     throw error;
   }
 }

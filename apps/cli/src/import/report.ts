@@ -12,6 +12,11 @@ export interface Refusal extends Place {
   message: string;
 }
 
+/** Something that was left out, or stored otherwise than asked. */
+export interface Note extends Place {
+  message: string;
+}
+
 export type Outcome = "added" | "updated" | "restored" | "archived" | "unchanged";
 
 export class Report {
@@ -26,13 +31,25 @@ export class Report {
   skipped = 0;
   readonly progress: Progress = createProgress();
   readonly #refused: Refusal[] = [];
+  readonly #notes: Note[] = [];
   #done = 0;
   #total = 0;
 
   get refused(): Refusal[] {
-    return this.#refused.toSorted(
-      (a, b) => a.file.localeCompare(b.file) || (a.line ?? 0) - (b.line ?? 0),
-    );
+    return this.#refused.toSorted(byPlace);
+  }
+
+  get notes(): Note[] {
+    return this.#notes.toSorted(byPlace);
+  }
+
+  note(place: Place, message: string): void {
+    this.#notes.push({ ...place, message });
+  }
+
+  skip(place: Place, why: string): void {
+    this.skipped++;
+    this.note(place, `Skipped: ${why}`);
   }
 
   /** Says how many items are still to come. */
@@ -52,11 +69,10 @@ export class Report {
   }
 
   describe(): string {
-    const refusals = this.refused.map(({ file, line, heading, code, message }) =>
-      oneLine(
-        `${file}${line ? `:${line}` : ""}${heading ? ` (${heading})` : ""}: ${code}: ${message}`,
-      ),
-    );
+    const lines = [
+      ...this.notes.map((note) => `${describePlace(note)}: ${note.message}`),
+      ...this.refused.map((each) => `${describePlace(each)}: ${each.code}: ${each.message}`),
+    ];
     const totals = Object.entries({
       ...this.counts,
       skipped: this.skipped,
@@ -64,11 +80,19 @@ export class Report {
     })
       .filter(([outcome, count]) => count > 0 || outcome === "added")
       .map(([outcome, count]) => `${count} ${outcome}`);
-    return [...refusals, `${totals.join(", ")}.`].join("\n");
+    return [...lines.map(oneLine), `${totals.join(", ")}.`].join("\n");
   }
 
   #advance(items: number): void {
     this.#done += items;
     if (this.#total > 0) this.progress.show(`Importing: ${this.#done} of ${this.#total}`);
   }
+}
+
+function byPlace(a: Place, b: Place): number {
+  return a.file.localeCompare(b.file) || (a.line ?? 0) - (b.line ?? 0);
+}
+
+function describePlace({ file, line, heading }: Place): string {
+  return `${file}${line ? `:${line}` : ""}${heading ? ` (${heading})` : ""}`;
 }

@@ -1,16 +1,38 @@
-import type { RememberInput } from "@memhub/client";
+import type { MemoryType, RememberInput, Scope } from "@memhub/client";
 import { z } from "zod";
 import { badInput } from "../failure.js";
 import { folded, scope, trust, writableType } from "../input/choices.js";
 import { fieldOf, label } from "../input/fields.js";
 import { moment } from "../input/moment.js";
 import { fraction } from "../input/numbers.js";
+import {
+  audienceLimit,
+  audienceNamed,
+  fieldsOf,
+  isGiven,
+  isObject,
+  retiredBy,
+  type Fields,
+} from "./marks.js";
+
+export interface Row {
+  id?: string;
+  input: RememberInput;
+  /** The widest audience that the row allows, and the field that says so. */
+  limit?: { scope: Scope; field: string };
+  /** The fleet whose team memory it was in Caura. */
+  homeFleet?: string;
+  /** The field that says that it no longer holds. */
+  retired?: string;
+  /** The ids of the rows that it replaces. */
+  replaces: string[];
+}
 
 const commaSeparated = z.string().transform((list) => list.split(",").filter((tag) => tag.trim()));
 
 const optionalFields = {
   type: fieldOf(writableType),
-  scope: fieldOf(scope),
+  scope: fieldOf({ ...scope, read: (word) => scope.read(word) ?? narrowScope(word) }),
   fleet: label,
   minTrust: fieldOf(trust),
   key: label,
@@ -31,19 +53,76 @@ const row = z
   .object(optionalFields)
   .partial()
   .extend({ content: z.string("must be given, as text") });
+type Field = keyof typeof row.shape;
 const FIELDS = new Map(Object.keys(row.shape).map((field) => [folded(field), field]));
-const anObject = z.record(z.string(), z.unknown());
 
-/** Reads one line of JSON Lines. Fields that a memory doesn't have are kept in its metadata. */
-export function readRow(line: string): RememberInput {
+/** What Caura, Mem0 and others call a field. A value that doesn't fit it stays in the metadata. */
+const OTHER_NAMES: Partial<Record<Field, string[]>> = {
+  content: ["memory", "text", "fact", "pagecontent", "body", "note", "data"],
+  id: ["uuid", "memoryid"],
+  type: ["memorytype"],
+  tags: ["categories", "labels"],
+  importance: ["weight"],
+  source: ["sourceuri"],
+  thread: ["runid"],
+  occurredAt: ["tsvalidstart", "validat", "createdat", "timestamp", "date"],
+  expiresAt: ["tsvalidend", "invalidat", "expirationdate"],
+};
+
+const CAURA_TYPES = new Map<unknown, MemoryType>([
+  ["semantic", "FACT"],
+  ["intention", "PLAN"],
+  ["commitment", "TASK"],
+  ["cancellation", "EPISODE"],
+]);
+
+/** Another system's word may narrow the audience, but "shared" or "public" can't widen it. */
+function narrowScope(word: string): Scope | undefined {
+  const named = audienceNamed(word);
+  return named === "ORG" && folded(word) !== "scopeorg" ? undefined : named;
+}
+
+/** One record is one row, except for an entity with several observations. */
+export function readRows(record: unknown): Row[] {
+  if (typeof record === "string") return [readRow({ content: record })];
+  if (!isObject(record)) throw badInput("A row must be a JSON object.");
+  return (graphRows(record) ?? [record]).map(readRow);
+}
+
+/** The MCP memory server keeps entities with observations, and relations between them. */
+function graphRows(record: Record<string, unknown>): Record<string, unknown>[] | undefined {
+  const { type: _, name, entityType, observations, from, to, relationType, ...rest } = record;
+  if ("content" in record) return undefined;
+  if ([from, to, relationType].every((part) => typeof part === "string")) {
+    const verb = String(relationType).replaceAll("_", " ");
+    return [{ ...rest, content: `${String(from)} ${verb} ${String(to)}` }];
+  }
+  if (typeof name !== "string" || !(Array.isArray(observations) || typeof entityType === "string"))
+    return undefined;
+  const subject = typeof entityType === "string" ? `${name} (${entityType})` : name;
+  const facts: unknown[] = [observations].flat().filter(isGiven);
+  if (facts.length === 0) return [{ ...rest, content: subject }];
+  return facts.map((fact) => ({
+    ...rest,
+    content: `${subject}: ${typeof fact === "string" ? fact : JSON.stringify(fact)}`,
+  }));
+}
+
+/** Fields that a memory doesn't have are kept in its metadata. */
+function readRow(record: Record<string, unknown>): Row {
   const known = new Map<string, unknown>();
   const others = new Map<string, unknown>();
-  for (const [key, value] of Object.entries(objectIn(line))) {
+  for (const [key, value] of Object.entries(record)) {
     const field = FIELDS.get(folded(key));
-    if (!field) others.set(key, value);
+    const isForeignType =
+      field === "type" && isGiven(value) && !optionalFields.type.safeParse(value).success;
+    if (!field || isForeignType) others.set(key, value);
     else if (known.has(field)) throw badInput(`${field} is given twice. Keep one.`);
     else if (value !== null && value !== "") known.set(field, value);
   }
+  const foreign = fieldsOf(Object.fromEntries(others));
+  const ownExpiry = known.has("expiresAt");
+  adoptOtherNames(known, others);
 
   const parsed = row.safeParse(Object.fromEntries(known));
   if (!parsed.success) {
@@ -51,21 +130,44 @@ export function readRow(line: string): RememberInput {
       parsed.error.issues.map(({ path, message }) => `${path.join(".")} ${message}.`).join(" "),
     );
   }
-  const { id, ...input } = parsed.data;
+  const { id, metadata, ...input } = parsed.data;
   if (id && input.source) others.set("id", id);
-  return { source: id, ...input, metadata: withOthers(input.metadata, others) };
+  const given = isObject(metadata) ? metadata : metadata !== undefined && { metadata };
+  const inner = fieldsOf(metadata);
+  const hasEnded = !ownExpiry && input.expiresAt && Date.parse(input.expiresAt) <= Date.now();
+  const limits = [foreign, inner].map(audienceLimit);
+  const homeFleet = label.safeParse(foreign.get("fleetid")).data;
+  return {
+    id,
+    input: { source: id, ...input, metadata: { ...Object.fromEntries(others), ...given } },
+    limit:
+      limits.find((limit) => limit?.scope === "AGENT") ??
+      (input.scope ? undefined : (endUserLimit(foreign) ?? endUserLimit(inner))) ??
+      limits.find(Boolean),
+    homeFleet: audienceNamed(foreign.get("visibility")) === "ORG" ? undefined : homeFleet,
+    retired: retiredBy(foreign) ?? (hasEnded ? `it ended on ${input.expiresAt}` : undefined),
+    replaces: [foreign.get("supersedes"), foreign.get("supersedesid")]
+      .flat()
+      .flatMap((each) => label.safeParse(each).data ?? []),
+  };
 }
 
-function objectIn(line: string): Record<string, unknown> {
-  try {
-    return anObject.parse(JSON.parse(line));
-  } catch (error) {
-    const detail = error instanceof SyntaxError ? ` (${error.message})` : "";
-    throw badInput(`The line isn't a JSON object${detail}. Put one object on each line.`);
+function adoptOtherNames(known: Map<string, unknown>, others: Map<string, unknown>): void {
+  for (const [field, names] of Object.entries(OTHER_NAMES)) {
+    for (const name of names) {
+      const key = [...others.keys()].find((each) => folded(each) === name);
+      if (known.has(field) || key === undefined) continue;
+      const given = others.get(key);
+      const value = (field === "type" && CAURA_TYPES.get(given)) || given;
+      if (!isGiven(value) || !row.shape[field as Field].safeParse(value).success) continue;
+      known.set(field, value);
+      others.delete(key);
+    }
   }
 }
 
-function withOthers(metadata: unknown, others: Map<string, unknown>): unknown {
-  if (others.size === 0) return metadata;
-  return { ...Object.fromEntries(others), ...(anObject.safeParse(metadata).data ?? { metadata }) };
+/** Where it came from, only those who served that person could read it. */
+function endUserLimit(fields: Fields): Row["limit"] {
+  const field = ["userid", "enduser", "enduserid"].find((name) => fields.has(name));
+  return field ? { scope: "AGENT", field: "it is about one user" } : undefined;
 }

@@ -2,7 +2,7 @@ import { createInterface } from "node:readline/promises";
 import { Writable } from "node:stream";
 import { MemhubError } from "@memhub/client";
 import { badInput } from "../failure.js";
-import { tell } from "../terminal.js";
+import { sayHub, tell } from "../terminal.js";
 
 export interface Answers {
   yes?: boolean;
@@ -16,6 +16,7 @@ export function canAsk(): boolean {
 /** Shows what is about to happen, and returns only on a yes. */
 export async function confirm({ yes }: Answers, plan: string, question: string): Promise<void> {
   if (yes) return;
+  sayHub();
   tell(plan);
   if (!canAsk()) throw badInput("There is no terminal to ask in. Pass --yes, or --dry-run.");
   if (/^y(es)?$/i.test(await ask(`${question} [y/N] `, process.stderr))) return;

@@ -4,7 +4,10 @@ import type { Reader } from "./options.js";
 
 /** In any letter case, and with `-`, `_`, a space or nothing between words. */
 export function folded(word: string): string {
-  return word.toLowerCase().replaceAll(/[-_\s]/g, "");
+  return word
+    .normalize("NFKC")
+    .toLowerCase()
+    .replaceAll(/[-_\s]/g, "");
 }
 
 export function choiceOf<Value extends string>(values: Value[]): Reader<Value> {

@@ -21,7 +21,7 @@ export async function saveLocalProfile(
   }
 }
 
-async function placeOf(storage: HubConfig["storage"]): Promise<string> {
+export async function placeOf(storage: HubConfig["storage"]): Promise<string> {
   if (storage.kind === "embedded") return realpath(storage.dataDir);
   const { hostname, port, pathname } = new URL(storage.url);
   return `postgres://${hostname}:${port || 5432}${pathname}`;

@@ -5,7 +5,7 @@ import { badInput } from "../../failure.js";
 import { isSameWorkflow } from "../../input/names.js";
 import { warn } from "../../terminal.js";
 import { placeOf, projectHere } from "../../workspace/place.js";
-import type { ImportOptions } from "../destination.js";
+import { isAt, type ImportOptions } from "../destination.js";
 import type { Report } from "../report.js";
 import { isRefusal, store, type Item } from "../store.js";
 import { readRecords, type Importing, type UmemRecord } from "./records.js";
@@ -13,6 +13,7 @@ import { importSkills } from "./skills.js";
 import type { Store } from "./stores.js";
 
 const SOURCE = "umem:";
+const RETIRED = { skipped: "UMem has retired it." };
 /** With these tags, UMem puts a fact first. */
 const PREFERENCE_TAGS = ["preferences", "core-behavior"];
 
@@ -29,10 +30,12 @@ export async function importUmem(
   const importing: Importing = {
     hub,
     report,
-    destinationOf({ isGlobal, isPrivate }) {
+    destinationOf({ isGlobal, isPrivate, isLocal }) {
       const isEverywhere = isGlobal || options.scope === "GLOBAL";
       // No option shares what UMem kept private.
-      const audience = isPrivate ? "AGENT" : (scope ?? (isGlobal ? "AGENT" : undefined));
+      const audience = isPrivate
+        ? "AGENT"
+        : (scope ?? (isGlobal || (isLocal && !options.fleet) ? "AGENT" : undefined));
       return {
         scope: audience,
         fleet: audience === "AGENT" ? undefined : options.fleet,
@@ -42,7 +45,7 @@ export async function importUmem(
     async attempt(place, work) {
       try {
         const outcome = await work();
-        if (outcome === "skipped") report.skipped++;
+        if (typeof outcome === "object") report.skip(place, outcome.skipped);
         else if (outcome) report.count(outcome);
       } catch (error) {
         if (!isRefusal(error)) throw error;
@@ -81,7 +84,7 @@ async function importFacts(importing: Importing, facts: UmemRecord[]): Promise<v
       const known = bySource.get(`${destination.project ?? null} ${source}`);
       if (known && known.status !== "ACTIVE") return "unchanged";
       if (fact.isRetired) {
-        if (!known) return "skipped";
+        if (!known) return RETIRED;
         await hub.archiveMemory({ id: known.id, reason: "UMem has retired it." });
         return "archived";
       }
@@ -113,15 +116,42 @@ function described({ tags, createdat }: UmemRecord): Partial<RememberInput> {
   };
 }
 
+/** A rule has no source, so an earlier import of it is known by its text or its name. */
 async function importRules(importing: Importing, rules: UmemRecord[]): Promise<void> {
+  if (rules.length === 0) return;
+  const { hub, report } = importing;
+  const viewer = await hub.viewer();
+  const inForce = await listAll(hub.memories, {
+    first: 500,
+    filter: { authorIds: [viewer.actor.id], types: ["RULE"], statuses: ["ACTIVE"] },
+  });
+  const current = new Set(
+    rules.filter((rule) => !rule.isRetired).map(({ content }) => content?.trim()),
+  );
   for (const rule of rules) {
     await importing.attempt(rule.place, async () => {
-      if (rule.isRetired) return "skipped";
       const title = rule.metadata?.title || rule.name || undefined;
-      const input = { ...importing.destinationOf(rule), title, content: contentOf(rule) };
+      const destination = importing.destinationOf(rule);
+      const outdated = inForce.filter(
+        (known) =>
+          isAt(known, destination, viewer) &&
+          !current.has(known.content) &&
+          (known.content === rule.content?.trim() || known.title === title),
+      );
+      const endOutdated = async (): Promise<void> => {
+        for (const known of outdated) {
+          inForce.splice(inForce.indexOf(known), 1);
+          await hub.archiveMemory({ id: known.id, reason: "UMem has retired or changed it." });
+          report.note(rule.place, `The earlier rule ${known.id} is archived.`);
+        }
+      };
+      if (rule.isRetired)
+        return outdated.length > 0 ? endOutdated().then(() => "archived") : RETIRED;
+      const input = { ...destination, title, content: contentOf(rule) };
       const { duplicate, review } = await importing.hub.setRule(input);
       if (review)
         warn(`${rule.place.file}:${rule.place.line}: The rule waits for review ${review.id}.`);
+      else await endOutdated();
       return duplicate ? "unchanged" : "added";
     });
   }
@@ -133,7 +163,7 @@ async function importWorkflows(importing: Importing, latent: UmemRecord[]): Prom
   const known = latent.length > 0 ? await listAll(hub.workflows, { first: 500 }) : [];
   for (const workflow of latent) {
     await importing.attempt(workflow.place, async () => {
-      if (workflow.status !== "proposed") return "skipped";
+      if (workflow.status !== "proposed") return { skipped: "UMem no longer proposes it." };
       const { name, description, metadata } = workflow;
       if (!name || !description) throw badInput("name and description are both needed.");
       const destination = importing.destinationOf(workflow);

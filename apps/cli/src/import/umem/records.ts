@@ -56,15 +56,22 @@ export interface UmemRecord extends z.output<typeof record> {
   place: Place;
   isGlobal: boolean;
   isPrivate: boolean;
+  /** From `.umem/`, which UMem shares with nobody. */
+  isLocal: boolean;
   isRetired: boolean;
 }
 
 export interface Importing {
   hub: Client;
   report: Report;
-  destinationOf: (record: Pick<UmemRecord, "isGlobal" | "isPrivate">) => Destination;
+  destinationOf: (
+    record: Pick<UmemRecord, "isGlobal" | "isPrivate"> & { isLocal?: boolean },
+  ) => Destination;
   /** Counts one item's outcome, or reports why it was refused. */
-  attempt(place: Place, work: () => Promise<Outcome | "skipped" | undefined>): Promise<void>;
+  attempt(
+    place: Place,
+    work: () => Promise<Outcome | { skipped: string } | undefined>,
+  ): Promise<void>;
 }
 
 /** Of records with one id, the first store's counts. A broken line is reported, and passed over. */
@@ -127,6 +134,7 @@ function classify(
     ...read,
     place,
     isGlobal: read.scope ? read.scope === "global" : store.kind === "global",
+    isLocal: store.kind === "local",
     isPrivate:
       file.includes("private_") || [read.visibility, read.metadata?.visibility].includes("private"),
     isRetired: RETIRED.some((status) => status === read.status),

@@ -71,7 +71,12 @@ function skillsIn(stores: Store[], registry: UmemRecord[], { report }: Importing
         const record = registry.find((each) => each.slug === slug);
         const [isDraft, isGlobal] = [under !== "skills", kind === "global"];
         if (OF_UMEM.includes(slug) || record?.isRetired || (isDraft && isGlobal)) {
-          report.skipped++;
+          const why = record?.isRetired
+            ? "UMem has retired it."
+            : isDraft
+              ? "It is a draft."
+              : "It teaches UMem's commands.";
+          report.skip({ file: relative(process.cwd(), folder) }, why);
           continue;
         }
         const isPrivate = record?.isPrivate ?? false;

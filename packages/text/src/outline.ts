@@ -1,0 +1,159 @@
+import MarkdownIt, { type Env, type Token } from "markdown-it";
+
+export interface Heading {
+  depth: number;
+  /** Without Markdown marks. */
+  text: string;
+}
+
+/** A heading, paragraph, list, table or fence at the top level of a document. */
+export interface Block {
+  line: number;
+  markdown: string;
+  heading?: Heading;
+}
+
+/** A stretch that a reader of the page wouldn't see. */
+export interface Hidden {
+  line: number;
+  kind: "comment" | "script";
+}
+
+/** All of a document's text is in one of the two, apart from horizontal rules. */
+export interface Outline {
+  blocks: Block[];
+  hidden: Hidden[];
+}
+
+// Only headings need their inline marks parsed, and that is most of the cost.
+const markdownBlocks = new MarkdownIt({ html: true }).disable("inline");
+const mdxBlocks = new MarkdownIt().disable(["inline", "code"]);
+const inline = new MarkdownIt({ html: true });
+
+const COMMENT_ENDS: Record<string, string> = { "<!--": "-->", "%%": "%%", "{/*": "*/}" };
+const MDX_SCRIPT = /^(import|export)\s/;
+/** Docusaurus reads `.md` as MDX too. There, only what can't be a sentence counts. */
+const IMPORTS = /^(import\s[^'"]*['"][^'"\n]+['"];?\s*)+$/;
+
+/** Lines must end with `\n`, and are counted from 1. */
+export function outlineOf(document: string, format: "markdown" | "mdx" = "markdown"): Outline {
+  const { text, hidden } = withoutComments(document, format);
+  const blocks: Block[] = [];
+  const all = blocksOf(text, format);
+  const isScript = format === "mdx" ? MDX_SCRIPT : IMPORTS;
+  let scriptEnd = -1;
+  for (const [index, block] of all.entries()) {
+    if (index <= scriptEnd) continue;
+    if (isScript.test(block.markdown)) {
+      hidden.push({ line: block.line, kind: "script" });
+      scriptEnd = endOfScript(all, index);
+    } else blocks.push(block);
+  }
+  return { blocks, hidden: hidden.sort((a, b) => a.line - b.line) };
+}
+
+function parse(text: string, format: string, env: Env = {}): Token[] {
+  return (format === "mdx" ? mdxBlocks : markdownBlocks).parse(text, env);
+}
+
+/** The document is cut at the blocks' edges, so lines with no token, as a link's definition, stay. */
+function blocksOf(text: string, format: string): Block[] {
+  const lines = text.split("\n");
+  const env: Env = {};
+  const tokens = parse(text, format, env);
+  const blocks: Block[] = [];
+  let next = 0;
+  const takeUntil = (end: number, heading?: Heading): void => {
+    while (next < end && !lines[next]?.trim()) next++;
+    const markdown = lines.slice(next, end).join("\n").trimEnd();
+    if (markdown) blocks.push({ line: next + 1, markdown, ...(heading && { heading }) });
+    next = end;
+  };
+  for (const [index, { level, map, type, tag }] of tokens.entries()) {
+    if (level > 0 || !map) continue;
+    takeUntil(map[0]);
+    if (type === "hr") next = map[1];
+    else if (type !== "heading_open") takeUntil(map[1]);
+    else {
+      const marked = inline.parseInline(tokens[index + 1]?.content ?? "", env);
+      takeUntil(map[1], {
+        depth: Number(tag[1]),
+        text: plain(marked).replaceAll(/\s+/g, " ").trim(),
+      });
+    }
+  }
+  takeUntil(lines.length);
+  return blocks;
+}
+
+function plain(tokens: Token[]): string {
+  const textOf = ({ type, children, content }: Token): string => {
+    if (children) return plain(children);
+    if (type.endsWith("break")) return " ";
+    return type === "html_inline" ? "" : content;
+  };
+  return tokens.map(textOf).join("");
+}
+
+/** A component's definition goes on past blank lines, until its brackets close. */
+function endOfScript(blocks: Block[], start: number): number {
+  let open = 0;
+  for (let index = start; index < blocks.length && !blocks[index]?.heading; index++) {
+    for (const [bracket] of blocks[index]?.markdown.matchAll(/[{}()[\]]/g) ?? []) {
+      open += "{([".includes(bracket) ? 1 : -1;
+    }
+    if (open <= 0) return index;
+  }
+  return start;
+}
+
+/** Removes HTML's, Obsidian's and MDX's comments outside code. The other lines keep their numbers. */
+function withoutComments(text: string, format: string): { text: string; hidden: Hidden[] } {
+  const hidden: Hidden[] = [];
+  if (!/<!--|%%|\{\/\*/.test(text)) return { text, hidden };
+  const isCode = codeLines(text, format);
+  // `100%%` and `%%NAME%%` belong to format strings and templates.
+  const marks = /\n|\\[^\n]|`+|<!--|%%[A-Z_\d]+%%|(?<![\d%])%%|\{\/\*/g;
+  const blankLine = /\n[ \t]*(\n|$)|$/g;
+  let [kept, from, line, lineStart, paragraphEnd] = ["", 0, 0, 0, -1];
+
+  for (let found = marks.exec(text); found; found = marks.exec(text)) {
+    const [mark, start, after] = [found[0], found.index, marks.lastIndex];
+    if (mark === "\n") [line, lineStart] = [line + 1, after];
+    const isSpan = mark.startsWith("`");
+    const closer = isSpan ? mark : COMMENT_ENDS[mark];
+    if (!closer || isCode.has(line)) continue;
+    if (paragraphEnd < start) {
+      blankLine.lastIndex = start;
+      paragraphEnd = blankLine.exec(text)?.index ?? text.length;
+    }
+    const opensBlock = !isSpan && /^[\s>]*$/.test(text.slice(lineStart, start));
+    const closedAt = text.slice(0, opensBlock ? undefined : paragraphEnd).indexOf(closer, after);
+    // Browsers and Obsidian hide all that follows a comment that is left open.
+    const runsToEnd = opensBlock && (mark === "<!--" || (mark === "%%" && text[after] === "\n"));
+    if (closedAt < 0 && !runsToEnd) continue;
+
+    const end = closedAt < 0 ? text.length : closedAt + closer.length;
+    const lineEnds = text.slice(start, end).replaceAll(/[^\n]+/g, "");
+    if (!isSpan) {
+      hidden.push({ line: line + 1, kind: "comment" });
+      kept += text.slice(from, start) + lineEnds;
+      from = end;
+    }
+    line += lineEnds.length;
+    marks.lastIndex = end;
+  }
+  return { text: kept + text.slice(from), hidden };
+}
+
+function codeLines(text: string, format: string): Set<number> {
+  const lines = new Set<number>();
+  // A fence directly below an HTML tag is no token of its own, but is meant as code all the same.
+  const tokens = [...parse(text, format), ...(format === "mdx" ? [] : parse(text, "mdx"))];
+  for (const { type, map, content } of tokens) {
+    const isIndentedCode = type === "code_block" && !/^\s*(<!--|%%)/.test(content);
+    if (!map || !(type === "fence" || isIndentedCode)) continue;
+    for (let line = map[0]; line < map[1]; line++) lines.add(line);
+  }
+  return lines;
+}
