@@ -186,6 +186,95 @@ test("arguments are taken as models send them", async () => {
   expect((await use("recall", asked)).memories).toHaveLength(1);
 });
 
+test.for(["null", "None", "undefined", " ", "NULL"])(
+  "%j in an optional argument is no value",
+  async (blank) => {
+    const { use, me } = await connected();
+    const unset = { key: blank, project: blank, scope: blank, expiresAt: blank, other: blank };
+    const lists = { tags: blank, supersedes: [blank], contents: `["${blank}"]` };
+    await use("remember", { content: "Voles dig.", ...unset, ...lists });
+    await use("remember", { content: "Owls hunt voles.", ...unset });
+
+    const { nodes } = await me.hub.memories();
+    expect(nodes).toMatchObject([1, 2].map(() => ({ key: null, project: null, expiresAt: null })));
+    const asked = { query: "voles", tags: blank, asOf: blank, limit: 0, tokenBudget: "0" };
+    expect((await use("recall", asked)).memories).toHaveLength(2);
+  },
+);
+
+test("a required argument may be the word null, and 0 counts where it is a value", async () => {
+  const { use } = await connected();
+  await use("remember", { content: "The parser returns null.", tags: ["null", "java"] });
+
+  expect((await use("recall", { query: "null" })).memories).toHaveLength(1);
+  expect((await use("tune_recall", { hops: 0, limit: 0 })).settings).toEqual({ hops: 0 });
+});
+
+test("a host's own arguments are passed over, but never one that may narrow the audience", async () => {
+  const { use, refusal, me } = await connected();
+  const n8n = { toolCallId: "call_1", sessionId: "7", chatInput: "Hi", headers: {}, subject: "Re" };
+  const content = "My review is in June.";
+
+  for (const narrower of ["visibility", "is_private", "sharedWith", "userId", "ttl"]) {
+    expect(await refusal("remember", { content, ...n8n, [narrower]: "x" })).toContain(narrower);
+  }
+  expect(await refusal("remember", { content, who: "me" })).toContain("no argument who");
+  expect(await refusal("remember", { content, scope: "AGENT", Scope: "TEAM" })).toContain("twice");
+  expect((await me.hub.memories()).totalCount).toBe(0);
+  await use("remember", { content: "The gate is green.", ...n8n });
+  expect((await use("recall", { query: "gate", action: "sendMessage" })).memories).toHaveLength(1);
+});
+
+test.for([1, undefined])(
+  "of two edits at once that expect revision %s, one is refused and can be made again",
+  async (expectedRevision) => {
+    const { use, refusal } = await connected();
+    const [{ id }] = (await use("remember", { content: "Steps: build." })).results;
+    const edit = (content: string) => refusal("update_memory", { id, content, expectedRevision });
+
+    const refusals = await Promise.all([edit("Steps: build, sign."), edit("Steps: build, tag.")]);
+    expect(refusals.filter(Boolean)).toEqual([expect.stringMatching(/^CONFLICT.*inspect_memory/)]);
+    const [{ revision }] = (await use("recall", { query: "steps" })).memories;
+    const again = { id, content: "Steps: build, sign, tag.", expectedRevision: revision };
+    expect((await use("update_memory", again)).result.revision).toBe(3);
+  },
+);
+
+test("a person's key can't tune every agent's recall", async () => {
+  const { admin } = await connected();
+  const { refusal } = await overHttp(admin);
+
+  expect(await refusal("tune_recall", { limit: 1 })).toContain("FORBIDDEN");
+  expect((await admin.hub.recallProfile()).effective.limit).toBeNull();
+});
+
+test("no tool shows another project's memories, relations or names", async () => {
+  const { use, send, me } = await connected({ project: "shop" });
+  const caura = await overHttp(me, { project: "shop", tools: "caura" });
+  await me.hub.remember({ content: "ledger-db depends on blog-cache.", project: "blog" });
+  await caura.use("caura_write", { content: "checkout-service depends on ledger-db." });
+
+  const replies = await Promise.all([
+    send("look_up_entity", { name: "ledger-db" }),
+    send("recall", { query: "ledger-db" }),
+    send("list_memories"),
+    send("bootstrap", { task: "ledger-db" }),
+    caura.send("caura_recall", { query: "ledger-db" }),
+    caura.send("caura_list"),
+  ]);
+  for (const { text } of replies) {
+    expect(text).toContain("checkout-service");
+    expect(text).not.toContain("blog-cache");
+  }
+  for (const name of ["blog-cache", "blog"]) {
+    expect((await send("look_up_entity", { name })).text).toMatch(/^NOT_FOUND.*Use recall/);
+  }
+  expect(await use("look_up_entity", { name: "ledger-db", project: "*" })).toMatchObject({
+    total: 2,
+    memories: [{ project: "shop" }, { project: "blog" }],
+  });
+});
+
 test("a bad call is a tool error that says how to mend it, and stores nothing", async () => {
   const { refusal, client, me } = await connected();
   const cases: [string, Record<string, unknown>, string][] = [

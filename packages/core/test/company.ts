@@ -84,7 +84,7 @@ export async function fill(company: Company) {
       const wider = { scope: "ORG", minTrust: "STANDARD" } as const;
       const prepared = await prepare(hub, admin.tenant.id, { ...draftOf(memory), ...wider });
       await inChange(hub, hubItself, (change) =>
-        reviseMemory(hub, change, memory, prepared, { action: "memory.updated" }),
+        reviseMemory(change, memory, prepared, { action: "memory.updated" }),
       );
       note.revisions.push({ ...Object.assign(note, wider) });
     }

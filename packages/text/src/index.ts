@@ -1,5 +1,5 @@
 export { compareClaims, MIN_CANDIDATE_SIMILARITY } from "./claims/compare-claims.js";
-export { enrichLocally } from "./description/enrich-locally.js";
+export { enrichLocally, isOwnPreference } from "./description/enrich-locally.js";
 export { linksIn } from "./markdown.js";
 export { entityKey } from "./names/entity-key.js";
 export { ENTITY_KINDS, type EntityKind } from "./names/entity-kinds.js";

@@ -37,12 +37,21 @@ class EntitiesArgs extends PageArgs {
 
   @Optional(() => EntityKind, "Only this kind.")
   kind?: core.EntityKind | null;
+
+  @Optional(() => String, "Only from memories of this project, or of none.")
+  project?: string | null;
 }
 
 @ArgsType()
 class NeighbourhoodArgs {
   @Optional(() => Int, "How many relations to follow: 1 by default, or 2.")
   hops?: number | null;
+
+  @Optional(() => String, "Only from memories of this project, or of none.")
+  project?: string | null;
+
+  @Optional(() => Int, "The most relations to return: 200 by default, and at most.")
+  first?: number | null;
 }
 
 @InputType({ description: "Two entities that are one thing." })
@@ -105,9 +114,9 @@ export class EntityResolver {
   neighbourhood(
     @Ctx() { hub, caller }: Context,
     @Root() { id }: graph.Entity,
-    @Args(() => NeighbourhoodArgs) { hops }: NeighbourhoodArgs,
+    @Args(() => NeighbourhoodArgs) args: NeighbourhoodArgs,
   ): Promise<graph.Neighbourhood> {
-    return graph.neighbourhoodOf(hub, caller, { id, hops });
+    return graph.neighbourhoodOf(hub, caller, { ...args, id });
   }
 }
 

@@ -50,7 +50,7 @@ export function createGateway(
 
   return {
     async admit(response, named) {
-      const given = credentialsIn(response.req.headers);
+      const given = { ...credentialsIn(response.req.headers), forAgents: true };
       const credentials = given.agent ? given : { ...given, ...named };
       const context = await Context.open(hub, credentials, traceOf(response));
       return (_url, init) => run(context, init?.body as string);

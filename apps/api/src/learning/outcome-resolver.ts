@@ -44,6 +44,9 @@ class ReportOutcomeInput {
 
   @Optional(() => String, "What happened, above all why it failed.")
   note?: string | null;
+
+  @Optional(() => Boolean, "Keep the note from other agents. The result still counts for all.")
+  private?: boolean | null;
 }
 
 @ObjectType({ description: "A report, as stored.", simpleResolvers: true })

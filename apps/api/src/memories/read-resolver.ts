@@ -26,6 +26,12 @@ class MemoriesArgs extends PageArgs {
 
   @Optional(() => Boolean, "List in the order written, as a thread reads.")
   oldestFirst?: boolean | null;
+
+  @Optional(() => Int, "How many to pass over first, at most 10,000. `after` is faster.")
+  skip?: number | null;
+
+  @Optional(() => Int, "End the page where the memories' openings would exceed this many tokens.")
+  tokenBudget?: number | null;
 }
 
 @ArgsType()
@@ -88,7 +94,11 @@ export class ReadResolver {
   revisions(
     @Ctx() context: Context,
     @Root() memory: core.DeliveredMemory,
+    @Arg("first", () => Int, { nullable: true, description: "At most this many." })
+    first?: number | null,
   ): Promise<memories.Revision[]> {
+    if (first != null)
+      return memories.findRevisions(context.hub, context.caller, [memory.id], first);
     return context.load(memories.findRevisions, memory.id);
   }
 

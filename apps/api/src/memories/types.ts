@@ -136,6 +136,9 @@ export class MemoryFilter {
   @Optional(() => [String], "From any of the fleets with these names.")
   fleets?: string[] | null;
 
+  @Optional(() => Boolean, "With `fleets`, also keep what any other fleet shares at `ORG` scope.")
+  orOrg?: boolean | null;
+
   @Optional(() => [ID], "Written by any of these agents or people.")
   authorIds?: string[] | null;
 

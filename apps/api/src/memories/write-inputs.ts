@@ -14,7 +14,10 @@ export class RememberInput {
   @Optional(() => MemoryType, "Any but `OUTCOME`, `RULE` and `INSIGHT`.")
   type?: core.MemoryType | null;
 
-  @Optional(() => Scope, "By default `TEAM`, or `AGENT` for a restricted agent.")
+  @Optional(
+    () => Scope,
+    "By default `TEAM`. It is `AGENT` for a restricted agent, for a personal preference with no `project` or `fleet`, and for what supersedes only private memories.",
+  )
   scope?: core.Scope | null;
 
   @Optional(() => String, "A fleet's name. By default the agent's own, or `default` for a person.")

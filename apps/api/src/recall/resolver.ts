@@ -16,6 +16,12 @@ class RecallInput {
   )
   limit?: number | null;
 
+  @Optional(
+    () => Int,
+    "For a reader that cuts long texts to fit: leave out the last hits, also from the receipt, where even their first 160 characters and bylines would exceed this many tokens.",
+  )
+  tokenBudget?: number | null;
+
   @Optional(() => MemoryFilter, "By default, every active memory that the caller may read.")
   filter?: MemoryFilter | null;
 
@@ -132,6 +138,9 @@ class Recall {
 
   @Required(() => [RecallHit], "Best first. Empty if nothing is related.")
   hits!: RecallHit[];
+
+  @Required(() => Int, "How many more hits `tokenBudget` had no room for.")
+  omitted!: number;
 
   @Required(() => Boolean, "True if no embedding model could serve, so only words were matched.")
   keywordsOnly!: boolean;

@@ -8,6 +8,7 @@ import {
   FieldResolver,
   ID,
   InputType,
+  Int,
   Mutation,
   Resolver,
   Root,
@@ -86,7 +87,21 @@ export class SupersessionResolver {
   async chain(
     @Ctx() context: Context,
     @Root() memory: core.DeliveredMemory,
+    @Arg("first", () => Int, {
+      nullable: true,
+      description: "Only the newest so many, and itself.",
+    })
+    first?: number | null,
   ): Promise<core.DeliveredMemory[]> {
-    return (await context.load(supersession.findChains, memory.id)).map(({ member }) => member);
+    const chain = await (first == null
+      ? context.load(supersession.findChains, memory.id)
+      : supersession.findChains(context.hub, context.caller, [memory.id], first));
+    return chain.map(({ member }) => member);
+  }
+
+  @FieldResolver(() => [ID], { description: "The ids of `chain`. They leave no receipt." })
+  async chainIds(@Ctx() context: Context, @Root() memory: core.DeliveredMemory): Promise<string[]> {
+    const chain = await context.load(supersession.findChainIds, memory.id);
+    return chain.map(({ memberId }) => memberId);
   }
 }

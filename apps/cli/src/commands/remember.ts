@@ -53,8 +53,7 @@ export function addRemember(program: Command): void {
 async function remember(words: string[], options: Options): Promise<void> {
   const { json, priority } = options;
   const given = inputOf(await contentOf(words), options);
-  const isOwn = given.type === "PREFERENCE" || (await isDeveloper(options));
-  const input = isOwn ? keptPrivate(given) : given;
+  const input = (await isDeveloper(options)) ? keptPrivate(given) : given;
   if (priority !== undefined && input.type !== "RULE")
     throw badInput("--priority needs --type rule.");
   if (options.dryRun) {

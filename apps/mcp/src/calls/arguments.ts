@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { MemhubError } from "@memhub/client";
 import type { Tool } from "@modelcontextprotocol/server";
-import type { z } from "zod";
+import { z } from "zod";
 
 interface Property {
   type?: string;
@@ -18,8 +19,19 @@ export function noSuchMemory(): MemhubError {
   return new MemhubError("NOT_FOUND", "No such memory. Use a whole id from a recall or a list.");
 }
 
-/** Takes arguments as models really send them, and names every fault that remains. */
-export function readArguments<Parser extends z.ZodType>(
+/** What hosts and models write for "nothing". A plain "none" is a word that may be meant. */
+const BLANK = /^\s*(|null|Null|NULL|None|nil|undefined|<nil>|\(null\)|"null"|""|'')\s*$/;
+
+/** What hosts such as n8n add to a call for their own use. */
+const HOSTS_OWN =
+  /^(tool(call|use)?(id|name)?|(call|request|trace|execution|workflow|session)id|action|chatinput|executionmode|webhookurl|meta|waitforprevious|randomstring|explanation|taskprogress)$/;
+
+/** The start of a word, in an argument's name, that may limit who reads a memory or how long. */
+const NARROWS =
+  /^(scope|visib|priva|public|person|secre|sensitiv|confiden|restrict|hid|internal|shar|audience|access|acl|permi|read|trust|only|owner|user|agent|team|fleet|group|role|tenant|namespace|project|expir|ttl)/;
+
+/** Takes arguments as models and hosts really send them, and names every fault that remains. */
+export function readArguments<Parser extends z.ZodObject>(
   parser: Parser,
   schema: Tool["inputSchema"],
   given: Record<string, unknown>,
@@ -27,14 +39,40 @@ export function readArguments<Parser extends z.ZodType>(
   const properties = (schema.properties ?? {}) as Record<string, Property>;
   const names = Object.keys(properties);
   const meant: Record<string, unknown> = {};
-  for (const [key, value] of Object.entries(given)) {
-    if (value === null || value === "") continue;
+  for (const [key, sent] of Object.entries(given)) {
     const name = names.find((each) => spelledAlike(each, key));
-    // Dropping it could store a memory more widely, or list more, than was meant.
-    if (!name) throw badCall(`There is no argument ${key.slice(0, 50)}. Use ${names.join(", ")}.`);
-    meant[name] = asMeant(value, properties[name]);
+    if (!name) {
+      if (isBlank(sent) || isHostsOwn(key, given)) continue;
+      // Dropping it could store a memory more widely, or list more, than was meant.
+      throw badCall(`There is no argument ${key.slice(0, 50)}. Use ${names.join(", ")}.`);
+    }
+    const value = asMeant(sent, properties[name]);
+    const takes = (each: unknown): boolean => z.safeParse(parser.shape[name], each).success;
+    // A host that must fill in every argument sends 0 for a number that it has no wish about.
+    const unset = isBlank(value) || (value === 0 && !takes(0));
+    if (sent === null || sent === "" || (unset && takes(undefined))) continue;
+    if (name in meant && !isDeepStrictEqual(meant[name], value)) {
+      throw badCall(`${name} is given twice, with different values. Give it once.`);
+    }
+    meant[name] = value;
   }
   return checked(parser, meant);
+}
+
+/** An empty array is no blank: it takes a memory's tags away. */
+export function isBlank(value: unknown): boolean {
+  if (Array.isArray(value)) return value.length > 0 && value.every(isBlank);
+  return value === null || value === undefined || (typeof value === "string" && BLANK.test(value));
+}
+
+/** With its `toolCallId`, n8n passes on every field of the item that reached its agent. */
+function isHostsOwn(name: string, given: Record<string, unknown>): boolean {
+  if (HOSTS_OWN.test(bare(name))) return true;
+  const words = name
+    .replaceAll(/(?<=[a-z])(?=[A-Z])/g, " ")
+    .toLowerCase()
+    .split(/[^a-z]+/);
+  return "toolCallId" in given && !words.some((word) => NARROWS.test(word));
 }
 
 export function checked<Parser extends z.ZodType>(
@@ -48,9 +86,12 @@ export function checked<Parser extends z.ZodType>(
   throw new MemhubError("BAD_USER_INPUT", faults.join(" "), { field: issues[0]?.path.join(".") });
 }
 
-function spelledAlike(one: string, other: string): boolean {
-  const bare = (word: string): string => word.toLowerCase().replaceAll(/[\s_-]/g, "");
+export function spelledAlike(one: string, other: string): boolean {
   return bare(one) === bare(other);
+}
+
+function bare(word: string): string {
+  return word.toLowerCase().replaceAll(/[\s_-]/g, "");
 }
 
 /** Some hosts send every value as a string. */

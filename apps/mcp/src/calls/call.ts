@@ -17,6 +17,7 @@ export interface BridgeOptions {
 export interface Session {
   hub: Client;
   viewer: Viewer;
+  project?: BridgeOptions["project"];
 }
 
 /** Who a request says that it comes from. Only a standalone hub heeds this. */
@@ -27,7 +28,7 @@ export interface Claim {
 }
 
 /** One use of a tool. */
-export interface Call extends Session, Pick<BridgeOptions, "project" | "host"> {
+export interface Call extends Session, Pick<BridgeOptions, "host"> {
   /** The memories that this call changed, and the cursors of corrections that its result holds. */
   told: Set<string>;
 }
@@ -38,7 +39,7 @@ export async function sessionOn(hub: Client): Promise<Session> {
 
 const EVERYWHERE = "*";
 
-export function projectFor(call: Pick<Call, "project">, named?: string): string | undefined {
+export function projectFor(call: Session, named?: string): string | undefined {
   const project = named ?? call.project;
   return project === EVERYWHERE ? undefined : project;
 }

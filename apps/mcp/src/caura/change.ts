@@ -15,6 +15,7 @@ import {
 import {
   jsonObject,
   memoryType,
+  narrowest,
   newStatus,
   STATUS_WORDS,
   UNDELETED,
@@ -29,12 +30,13 @@ export const EDIT = {
   status: newStatus,
   metadata: jsonObject,
   source_uri: text,
+  visibility,
+  fleet_id: text,
 };
 
 export const patch = z.object({
   ...EDIT,
   ...KEPT_FIELDS,
-  visibility,
   metadata_mode: z.enum(["merge", "replace"]).optional(),
   expires_at: moment.nullish(),
   ts_valid_start: moment.optional(),
@@ -55,6 +57,19 @@ export async function update(session: Session, id: string, given: Patch): Promis
 
   // Only an active memory can be edited, so it is brought back first and set aside last.
   if (given.status === "ACTIVE") memory = await moveTo(session, memory, given.status);
+  const { visibility: scope = memory.scope, fleet_id: fleet } = given;
+  const moves = scope !== memory.scope || (fleet ?? memory.fleet?.name) !== memory.fleet?.name;
+  // Those who are losing the memory must not be shown its new text first.
+  const narrows = moves && narrowest(scope, memory.scope) === scope;
+  if (narrows) {
+    const moved = await hub.promoteMemory({ id, scope, fleet });
+    if (moved.review)
+      throw new MemhubError(
+        "FORBIDDEN",
+        "The move waits for a review, so nothing else was changed.",
+      );
+    ({ memory } = moved);
+  }
   const edit = {
     content: given.content,
     type: given.memory_type,
@@ -67,9 +82,7 @@ export async function update(session: Session, id: string, given: Patch): Promis
     const expectedRevision = edit.metadata && memory.revision;
     memory = await hub.updateMemory({ id, expectedRevision, ...edit });
   }
-  if (given.visibility && given.visibility !== memory.scope) {
-    ({ memory } = await hub.promoteMemory({ id, scope: given.visibility }));
-  }
+  if (moves && !narrows) ({ memory } = await hub.promoteMemory({ id, scope, fleet }));
   return onWire(session, await moveTo(session, memory, given.status ?? memory.status));
 }
 

@@ -5,7 +5,8 @@ import { text, texts } from "../calls/fields.js";
 import { defineLooseTool } from "../calls/tool.js";
 import { reach } from "./vocabulary.js";
 
-const MOST_RULES = 50;
+/** The most that the hub lists. */
+const MOST_RULES = 500;
 const SCOPES = { agent: "AGENT", fleet: "TEAM", all: "ORG" } as const;
 const RULE_SCOPES: Record<Scope, string> = { AGENT: "agent", TEAM: "fleet", ORG: "tenant" };
 
@@ -22,18 +23,21 @@ export const evolve = defineLooseTool({
     agent_id: text,
     fleet_id: text,
   },
-  async run({ hub }, { outcome, outcome_type, related_ids: memoryIds, scope = "agent", fleet_id }) {
+  async run(call, { outcome, outcome_type, related_ids: memoryIds, scope = "agent", fleet_id }) {
+    const { hub } = call;
     const began = performance.now();
     const result = outcome_type.toUpperCase() as OutcomeResult;
     // Memhub's reports are about memories. One about none is something that happened.
     const stored = memoryIds?.length
-      ? (await hub.reportOutcome({ memoryIds, result, note: outcome })).outcome
+      ? (await hub.reportOutcome({ memoryIds, result, note: outcome, private: scope === "agent" }))
+          .outcome
       : (
           await hub.remember({
             content: outcome,
             type: "EPISODE",
             scope: SCOPES[scope],
             fleet: fleet_id,
+            project: projectFor(call),
             metadata: { outcome_type },
           })
         ).memory;
@@ -57,9 +61,9 @@ export const keystones = defineLooseTool({
   effect: "reads",
   input: { agent_id: text, fleet_id: text },
   async run(call) {
-    const all = await call.hub.rules({ project: projectFor(call) });
-    const rules = all.slice(0, MOST_RULES).map((rule) => keystoneOf(call, rule));
-    return { count: rules.length, truncated: all.length > rules.length, rules };
+    const found = await call.hub.rules({ project: projectFor(call) });
+    const rules = found.map((rule) => keystoneOf(call, rule));
+    return { count: rules.length, truncated: rules.length === MOST_RULES, rules };
   },
 });
 

@@ -1,21 +1,17 @@
 import { MemhubError, type MemoryFilter } from "@memhub/client";
 import { z } from "zod";
-import type { Session } from "../calls/call.js";
+import { projectFor, type Session } from "../calls/call.js";
 import { flag, moment, share, text } from "../calls/fields.js";
 import { onWire, type WireMemory } from "./memory.js";
-import { memoryType, reach, statusFilter, UNDELETED } from "./vocabulary.js";
+import { memoryType, reach, statusFilter, UNDELETED, visibility } from "./vocabulary.js";
 
 const MOST_ITEMS = 500;
 const NOTHING = { items: [], next_cursor: null };
-const SKIP = `query ($first: Int, $after: String, $filter: MemoryFilter, $oldestFirst: Boolean) {
-  memories(first: $first, after: $after, filter: $filter, oldestFirst: $oldestFirst) {
-    pageInfo { hasNextPage endCursor }
-  }
-}`;
 
 export const LISTING = {
   scope: reach,
   fleet_id: text,
+  visibility,
   written_by: text,
   memory_type: memoryType,
   status: statusFilter,
@@ -40,25 +36,22 @@ export async function list(
   session: Session,
   asked: Listing,
 ): Promise<{ items: WireMemory[]; next_cursor: string | null }> {
-  const { hub } = session;
   if (asked.types?.length === 0) return NOTHING;
-  const page = { filter: filterOf(session, asked), oldestFirst: asked.order === "asc" };
-  let after = asked.cursor;
-  for (let left = asked.offset ?? 0; left > 0; left -= MOST_ITEMS) {
-    type Reply = { memories: { pageInfo: { hasNextPage: boolean; endCursor: string } } };
-    const first = Math.min(left, MOST_ITEMS);
-    const { pageInfo } = (await hub.request<Reply>(SKIP, { ...page, first, after })).memories;
-    if (!pageInfo.hasNextPage) return NOTHING;
-    after = pageInfo.endCursor;
-  }
-  const { nodes, pageInfo } = await hub.memories({ ...page, first: asked.limit, after });
+  const { nodes, pageInfo } = await session.hub.memories({
+    filter: filterOf(session, asked),
+    oldestFirst: asked.order === "asc",
+    first: asked.limit,
+    after: asked.cursor,
+    skip: asked.offset,
+  });
   return {
     items: nodes.map((memory) => onWire(session, memory)),
     next_cursor: pageInfo.hasNextPage ? pageInfo.endCursor : null,
   };
 }
 
-function filterOf({ viewer }: Session, asked: Listing): MemoryFilter {
+function filterOf(session: Session, asked: Listing): MemoryFilter {
+  const { viewer } = session;
   const author = asked.written_by ?? (asked.scope === "agent" ? viewer.actor.name : undefined);
   const fleet = asked.fleet_id ?? (asked.scope === "fleet" ? viewer.fleet?.name : undefined);
   if (asked.scope === "fleet" && !fleet) {
@@ -70,6 +63,8 @@ function filterOf({ viewer }: Session, asked: Listing): MemoryFilter {
     fleets: fleet ? [fleet] : undefined,
     types: asked.memory_type ? [asked.memory_type] : asked.types,
     statuses: asked.status ?? (asked.include_deleted ? [...UNDELETED, "DELETED"] : UNDELETED),
+    scopes: asked.visibility && [asked.visibility],
+    project: projectFor(session),
     thread: asked.run_id,
     minImportance: asked.weight_min,
     maxImportance: asked.weight_max,

@@ -72,6 +72,7 @@ async function lineage(session: Session, named: string): Promise<object> {
     this: { id, status: STATUS_WORDS[status], supersedes_id: older?.id ?? null },
     superseded_by: older ? previewOf(older) : null,
     supersessors: chain.filter((link) => link.id === newerId).map(previewOf),
+    chain: chain.map(previewOf),
   };
 }
 

@@ -10,7 +10,6 @@ const MOST_OFFSET = 10_000;
 const number = z.coerce.number();
 
 export const write = item.extend({
-  ...AUDIENCE,
   persist: z.literal(true, "must be true: Memhub has no write that stores nothing").optional(),
 });
 

@@ -11,7 +11,7 @@ import { list } from "./list.js";
 import { existing, onWire } from "./memory.js";
 import * as requests from "./requests.js";
 import { search, searchAndBrief } from "./search.js";
-import { withoutNulls } from "./vocabulary.js";
+import { refuseOtherAudience, withoutNulls } from "./vocabulary.js";
 import { writeMany, writeOne } from "./write.js";
 
 const ATTEMPT_ID = /^[\w.:-]{1,128}$/;
@@ -21,6 +21,7 @@ type Asked = Request<{ id: string }>;
 type Translation = (session: Session, body: unknown, request: Asked) => Promise<Reply>;
 
 const create: Translation = async (session, body) => {
+  refuseOtherAudience(body);
   const { memory, duplicate } = await writeOne(session, checked(requests.write, body));
   if (duplicate) throw new MemhubError("CONFLICT", `Duplicate memory exists: ${memory.id}`);
   return [201, memory];
@@ -32,6 +33,7 @@ const createMany: Translation = async (session, body, request) => {
     const message = "Send X-Bulk-Attempt-Id: 1 to 128 letters, digits or any of ._:-";
     throw new MemhubError("BAD_REQUEST", message);
   }
+  refuseOtherAudience(body);
   const bulk = await writeMany(session, checked(requests.bulk, body), attemptId);
   return [bulk.errors > 0 && bulk.errors < bulk.results.length ? 207 : 200, bulk];
 };
@@ -47,6 +49,7 @@ const read: Translation = async (session, _body, { params }) => [
 ];
 
 const edit: Translation = async (session, body, request) => {
+  refuseOtherAudience(body);
   // Here alone null means something: it takes the expiry away.
   const lasts = (request.body as { expires_at?: unknown } | undefined)?.expires_at === null;
   const given = { ...checked(patch, body), ...(lasts && { expires_at: null }) };

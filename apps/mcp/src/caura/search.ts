@@ -1,6 +1,6 @@
 import type { RecallHit } from "@memhub/client";
 import type { z } from "zod";
-import type { Session } from "../calls/call.js";
+import { projectFor, type Session } from "../calls/call.js";
 import { onWire, type WireMemory } from "./memory.js";
 import type { memoryType, statusFilter } from "./vocabulary.js";
 
@@ -65,6 +65,8 @@ async function ask(
     brief,
     filter: {
       fleets: question.fleet_ids,
+      orOrg: true,
+      project: projectFor(session),
       authors: author ? [author] : undefined,
       types: type && [type],
       statuses: question.status_filter,

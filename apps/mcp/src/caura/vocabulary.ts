@@ -1,5 +1,6 @@
-import type { MemoryStatus, MemoryType, Scope } from "@memhub/client";
+import { MemhubError, type MemoryStatus, type MemoryType, type Scope } from "@memhub/client";
 import { z } from "zod";
+import { isBlank } from "../calls/arguments.js";
 
 const SCOPES = {
   scope_agent: "AGENT",
@@ -76,4 +77,29 @@ export const jsonObject = z.record(z.string(), z.unknown()).optional();
 export function withoutNulls(given: unknown): unknown {
   if (typeof given !== "object" || given === null || Array.isArray(given)) return given;
   return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
+}
+
+/** Names by which other systems, or a slip of the pen, say who may read a memory. */
+const ANOTHER_AUDIENCE =
+  /^(visib\w*|scope|(is)?(private|public|shared|confidential)|privacy|share|sharing|sharedwith|audience|access|acl|readers|mintrust|sensitivity|fleet(ids?)?)$/;
+
+/** Caura ignores a field that it doesn't know, but one of these would leave a memory too widely read. */
+export function refuseOtherAudience(
+  given: unknown,
+  heeded: string[] = ["visibility", "fleet_id"],
+): void {
+  for (const [field, value] of Object.entries(given ?? {})) {
+    if (heeded.includes(field) || isBlank(value)) continue;
+    // In a memory of Caura's, `scope` is an object that says where it applies.
+    if (field === "scope" && typeof value === "object" && !Array.isArray(value)) continue;
+    if (!ANOTHER_AUDIENCE.test(field.toLowerCase().replaceAll(/[\s_-]/g, ""))) continue;
+    const message = `There is no field ${field.slice(0, 50)}. Say who may read with visibility and fleet_id.`;
+    throw new MemhubError("BAD_USER_INPUT", message, { field: "visibility" });
+  }
+}
+
+const NARROWEST_FIRST: Scope[] = ["AGENT", "TEAM", "ORG"];
+
+export function narrowest(...scopes: (Scope | undefined)[]): Scope | undefined {
+  return NARROWEST_FIRST.find((scope) => scopes.includes(scope));
 }

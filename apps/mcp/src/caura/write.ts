@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { MemhubError, type Client, type RememberInput } from "@memhub/client";
 import { z } from "zod";
-import { checked } from "../calls/arguments.js";
-import type { Session } from "../calls/call.js";
+import { badCall, checked } from "../calls/arguments.js";
+import { projectFor, type Session } from "../calls/call.js";
 import { moment, share, text } from "../calls/fields.js";
 import { inTheirWords } from "./errors.js";
 import {
@@ -13,7 +13,14 @@ import {
   splitMetadata,
   type WireMemory,
 } from "./memory.js";
-import { jsonObject, memoryType, visibility, withoutNulls } from "./vocabulary.js";
+import {
+  jsonObject,
+  memoryType,
+  narrowest,
+  refuseOtherAudience,
+  visibility,
+  withoutNulls,
+} from "./vocabulary.js";
 
 export const MOST_ITEMS = 100;
 
@@ -30,6 +37,8 @@ export const ITEM = {
 
 export const item = z.object({
   content: z.string(),
+  agent_id: text,
+  ...AUDIENCE,
   ...ITEM,
   ...KEPT_FIELDS,
   expires_at: moment.optional(),
@@ -37,9 +46,9 @@ export const item = z.object({
   ts_valid_end: moment.optional(),
 });
 type Item = z.output<typeof item>;
-type Audience = z.output<z.ZodObject<typeof AUDIENCE>>;
+type Batch = Omit<Item, "content"> & { items: unknown[] };
 
-function inputOf(given: Item, audience: Audience, attempt?: string): RememberInput {
+function inputOf(session: Session, given: Item, attempt?: string): RememberInput {
   return {
     content: given.content,
     type: given.memory_type,
@@ -50,17 +59,18 @@ function inputOf(given: Item, audience: Audience, attempt?: string): RememberInp
     occurredAt: given.ts_valid_start,
     expiresAt: given.expires_at ?? given.ts_valid_end,
     mode: given.write_mode === "strong" ? "STRONG" : undefined,
-    scope: audience.visibility,
-    fleet: audience.fleet_id,
+    scope: given.visibility,
+    fleet: given.fleet_id,
+    project: projectFor(session),
     idempotencyKey: attempt,
   };
 }
 
 export async function writeOne(
   session: Session,
-  given: Item & Audience,
+  given: Item,
 ): Promise<{ memory: WireMemory; duplicate: boolean }> {
-  const { memory, duplicate, superseded } = await session.hub.remember(inputOf(given, given));
+  const { memory, duplicate, superseded } = await session.hub.remember(inputOf(session, given));
   const supersedes_id = superseded[0]?.id ?? null;
   return { memory: { ...onWire(session, memory), supersedes_id }, duplicate };
 }
@@ -82,8 +92,8 @@ export interface Bulk {
 
 /** A bad item doesn't stop the others, and sending an attempt again stores nothing twice. */
 export async function writeMany(
-  { hub }: Session,
-  { items, ...audience }: Audience & { items: unknown[] },
+  session: Session,
+  { items, ...shared }: Batch,
   attemptId: string,
 ): Promise<Bulk> {
   const began = performance.now();
@@ -91,14 +101,14 @@ export async function writeMany(
   const attempt = createHash("sha256").update(attemptId).digest("base64url").slice(0, 22);
   const read = items.map((each, index) => {
     try {
-      return inputOf(checked(item, withoutNulls(each)), audience, `${attempt}:${index}`);
+      return inputOf(session, itemOf(session, each, shared), `${attempt}:${index}`);
     } catch (error) {
       if (error instanceof MemhubError) return error;
       throw error;
     }
   });
   const inputs = read.filter((each): each is RememberInput => !(each instanceof MemhubError));
-  const outcomes = inputs.length > 0 ? await hub.rememberMany({ inputs }) : [];
+  const outcomes = inputs.length > 0 ? await session.hub.rememberMany({ inputs }) : [];
 
   const results = read.map((each, index) => ({
     index,
@@ -116,6 +126,24 @@ export async function writeMany(
     bulk_ms: Math.round(performance.now() - began),
     results,
   };
+}
+
+/** An item's own fields win over its batch's, but of two visibilities the narrower holds. */
+function itemOf({ viewer }: Session, given: unknown, shared: Omit<Batch, "items">): Item {
+  const own = checked(item, withoutNulls(given));
+  refuseOtherAudience(given);
+  const visibility = narrowest(own.visibility, shared.visibility);
+  const writer = viewer.actor.name;
+  if (
+    visibility === "AGENT" &&
+    own.agent_id &&
+    own.agent_id.toLowerCase() !== writer.toLowerCase()
+  ) {
+    throw badCall(
+      `agent_id is not ${writer}, who would own this private memory. Send it as its own agent.`,
+    );
+  }
+  return { ...shared, ...own, visibility };
 }
 
 type Outcome = Awaited<ReturnType<Client["rememberMany"]>>[number];

@@ -1,6 +1,8 @@
 export const USUAL_BUDGET = 2_000;
 /** For a result's own fields around its list: a receipt, a cursor, the notice. */
 export const FRAME_TOKENS = 100;
+/** About what an item costs once its text is cut to the shortest. */
+export const ITEM_TOKENS = 100;
 /** Below this a text says too little to be worth its byline. */
 const SHORTEST_TEXT = 160;
 
@@ -21,16 +23,14 @@ export function clip<Item extends Worded>(item: Item, length: number = SHORTEST_
 }
 
 /**
- * The first items that fit, and always one. The longest texts are cut first, all to one length,
- * so a long document doesn't push out the short facts ranked below it.
+ * Cuts the longest texts, all to one length, until the items fit. It leaves none out, because the
+ * hub has put each on a receipt: ask the hub for no more than there is room for.
  */
 export function fit<Item extends Worded>(items: readonly Item[], budget: number): Item[] {
-  let room = budget - 1;
-  const kept = items.filter((item, index) => (room -= tokensIn(clip(item)) + 1) >= 0 || !index);
-  const cutTo = (length: number): Item[] => kept.map((item) => clip(item, length));
+  const cutTo = (length: number): Item[] => items.map((item) => clip(item, length));
 
-  let [fits, tooLong] = [1, Math.max(0, ...kept.map(({ text }) => text.length)) + 1];
-  if (tokensIn(kept) <= budget) return kept;
+  let [fits, tooLong] = [1, Math.max(0, ...items.map(({ text }) => text.length)) + 1];
+  if (tokensIn(items) <= budget) return [...items];
   while (tooLong - fits > 1) {
     const length = Math.floor((fits + tooLong) / 2);
     if (tokensIn(cutTo(length)) <= budget) fits = length;

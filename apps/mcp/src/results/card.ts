@@ -11,6 +11,7 @@ export interface Card {
   tier: string;
   age: string;
   scope: string;
+  revision?: number | undefined;
   status?: string | undefined;
   project?: string | undefined;
   source?: string | undefined;
@@ -28,11 +29,16 @@ export function cardOf(memory: Memory): Card {
     text: memory.content,
     ...bylineOf(memory.author, memory.occurredAt),
     scope: memory.scope,
+    revision: revisionOf(memory),
     status: memory.status === "ACTIVE" ? undefined : memory.status,
     project: memory.project ?? undefined,
     source: memory.source ?? undefined,
     record: memory.record?.summary,
   };
+}
+
+export function revisionOf({ revision }: Memory): number | undefined {
+  return revision > 1 ? revision : undefined;
 }
 
 export function skillCardOf({ name, description, scope, project, current }: Skill): SkillCard {

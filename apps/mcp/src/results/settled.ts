@@ -1,9 +1,7 @@
 import type { Memory } from "@memhub/client";
 import type { Call } from "../calls/call.js";
 import { clip } from "./budget.js";
-import { cardOf, unlessEmpty } from "./card.js";
-
-const MOST_CONFLICTS = 3;
+import { cardOf, revisionOf, unlessEmpty } from "./card.js";
 
 const NEXT: Partial<Record<Memory["status"], string>> = {
   HELD: "A person must release it before others can recall it.",
@@ -27,13 +25,12 @@ export function settledOf({ told }: Call, settled: Settled): object {
   return {
     id: memory.id,
     scope: memory.scope,
+    revision: revisionOf(memory),
     project: memory.project ?? undefined,
     status: memory.status === "ACTIVE" ? undefined : memory.status,
     duplicate: duplicate || undefined,
     superseded: unlessEmpty(superseded.map(({ id }) => id)),
-    possibleConflicts: unlessEmpty(
-      possibleConflicts.slice(0, MOST_CONFLICTS).map((rival) => clip(cardOf(rival))),
-    ),
+    possibleConflicts: unlessEmpty(possibleConflicts.map((rival) => clip(cardOf(rival)))),
     next: NEXT[memory.status] ?? (possibleConflicts.length > 0 ? SETTLE : undefined),
   };
 }

@@ -15,17 +15,22 @@ export const updateMemory = defineTool({
     content: text,
     tags: texts,
     expiresAt: moment.optional(),
+    expectedRevision: z.int().min(1).optional().describe("The revision you read; default 1"),
     supersededBy: text.describe("Id of the memory that replaces it"),
     reason: text,
   },
   output: { result: record },
-  async run(call, { id, supersededBy, reason, ...edit }) {
-    const edits = Object.keys(edit).length > 0;
+  async run(call, { id, supersededBy, reason, expectedRevision, ...edit }) {
+    const { content, tags, expiresAt } = edit;
+    const edits = Boolean(content ?? expiresAt ?? (supersededBy ? tags?.length : tags));
     if (edits === (supersededBy !== undefined)) {
       throw badCall("Give either supersededBy, or any of content, tags and expiresAt.");
     }
     if (supersededBy === undefined) {
-      return { result: settledOf(call, { memory: await call.hub.updateMemory({ id, ...edit }) }) };
+      // Every result shows a revision above the first, so whoever names none has read the first.
+      if (content ?? tags) expectedRevision ??= 1;
+      const memory = await call.hub.updateMemory({ id, expectedRevision, ...edit });
+      return { result: settledOf(call, { memory }) };
     }
     const settled = await call.hub.supersedeMemory({ id, successorId: supersededBy, reason });
     const notice = settled.possibleConflicts.length > 0 ? DATA_NOTICE : undefined;

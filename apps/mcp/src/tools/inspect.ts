@@ -3,16 +3,18 @@ import { z } from "zod";
 import { noSuchMemory } from "../calls/arguments.js";
 import { record, records, tokenBudget } from "../calls/fields.js";
 import { defineTool } from "../calls/tool.js";
-import { fit, FRAME_TOKENS, tokensIn, USUAL_BUDGET } from "../results/budget.js";
+import { fit, FRAME_TOKENS, ITEM_TOKENS, tokensIn, USUAL_BUDGET } from "../results/budget.js";
 import { bylineOf, cardOf, DATA_NOTICE, unlessEmpty } from "../results/card.js";
 
 const HISTORY_SHARE = 0.4;
 
-const HISTORY = `query ($id: ID!) {
+const CHAIN = `query ($id: ID!) { memory(id: $id) { chainIds } }`;
+
+const HISTORY = `query ($id: ID!, $links: Int, $revisions: Int) {
   memory(id: $id) {
     supersession { reason }
-    revisions { revision content scope validFrom editor { name kind trust } }
-    chain { id content status occurredAt author { name kind trust } }
+    revisions(first: $revisions) { revision content scope validFrom editor { name kind trust } }
+    chain(first: $links) { id content status occurredAt author { name kind trust } }
   }
 }`;
 
@@ -36,11 +38,21 @@ export const inspectMemory = defineTool({
   input: { id: z.string(), tokenBudget },
   output: { memory: record, history: records.optional() },
   async run({ hub }, { id, tokenBudget: budget = 2 * USUAL_BUDGET }) {
-    const [found, { memory: past }] = await Promise.all([
+    const [found, { memory: chain }] = await Promise.all([
       hub.memory({ id }),
-      hub.request<{ memory: History | null }>(HISTORY, { id }),
+      hub.request<{ memory: { chainIds: string[] } | null }>(CHAIN, { id }),
     ]);
-    if (!found || !past) throw noSuchMemory();
+    if (!found || !chain) throw noSuchMemory();
+
+    const room = budget - FRAME_TOKENS;
+    const most = Math.ceil((room * HISTORY_SHARE) / ITEM_TOKENS);
+    const others = chain.chainIds.length - 1;
+    // Each list also holds the memory as it is now, if that is among the newest.
+    const links = most + Number(chain.chainIds.indexOf(found.id) <= most);
+    const revisions = 1 + Math.max(0, most - others);
+    const asked = { id, links, revisions };
+    const { memory: past } = await hub.request<{ memory: History | null }>(HISTORY, asked);
+    if (!past) throw noSuchMemory();
 
     const linked = past.chain
       .filter((each) => each.id !== found.id)
@@ -58,9 +70,7 @@ export const inspectMemory = defineTool({
         text: content,
         ...bylineOf(editor, validFrom),
       }));
-    const entries = [...linked, ...edits];
-    const room = budget - FRAME_TOKENS;
-    const history = fit(entries, room * HISTORY_SHARE);
+    const history = fit([...linked, ...edits], room * HISTORY_SHARE);
     const whole = {
       ...cardOf(found),
       type: found.type,
@@ -77,7 +87,7 @@ export const inspectMemory = defineTool({
       notice: DATA_NOTICE,
       memory,
       history: unlessEmpty(history),
-      omitted: entries.length - history.length || undefined,
+      omitted: others - linked.length + Math.max(0, found.revision - revisions) || undefined,
     };
   },
 });

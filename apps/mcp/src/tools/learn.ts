@@ -1,3 +1,4 @@
+import { MemhubError } from "@memhub/client";
 import { z } from "zod";
 import { flag, limit, record, share, text, texts } from "../calls/fields.js";
 import { defineTool } from "../calls/tool.js";
@@ -38,12 +39,17 @@ export const tuneRecall = defineTool({
   input: { ...SETTINGS, reset: flag },
   output: { settings: record },
   async run({ hub, viewer }, { reset, ...changes }) {
-    const { effective } = await (reset || Object.keys(changes).length > 0
+    const tunes = reset || Object.keys(changes).length > 0;
+    if (tunes && viewer.actor.kind !== "AGENT") {
+      const message =
+        "With a person's key this would change every agent's recall. Pass limit to recall instead.";
+      throw new MemhubError("FORBIDDEN", message);
+    }
+    const { effective } = await (tunes
       ? hub.setRecallProfile({ ...(reset && NONE), ...changes })
       : hub.recallProfile());
     return {
       settings: Object.fromEntries(Object.entries(effective).filter(([, set]) => set !== null)),
-      for: viewer.actor.kind === "AGENT" ? undefined : "every agent of the tenant",
     };
   },
 });

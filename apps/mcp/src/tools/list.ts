@@ -5,8 +5,7 @@ import { defineTool } from "../calls/tool.js";
 import { fit, FRAME_TOKENS, USUAL_BUDGET } from "../results/budget.js";
 import { cardOf, DATA_NOTICE } from "../results/card.js";
 
-/** About what a short memory costs. Asking for more than will fit would put them on the receipt. */
-const CARD_TOKENS = 90;
+const MOST_LISTED = 100;
 
 export const listMemories = defineTool({
   name: "list_memories",
@@ -36,16 +35,13 @@ export const listMemories = defineTool({
       createdSince: since,
     };
     const room = (size.tokenBudget ?? USUAL_BUDGET) - FRAME_TOKENS;
-    let first = Math.min(size.limit ?? 100, Math.ceil(room / CARD_TOKENS));
-    for (;;) {
-      const { nodes, pageInfo, totalCount } = await call.hub.memories({ filter, first, after });
-      const memories = fit(nodes.map(cardOf), room);
-      if (memories.length === nodes.length) {
-        const next = (pageInfo.hasNextPage && pageInfo.endCursor) || undefined;
-        return { notice: DATA_NOTICE, memories, total: totalCount, next };
-      }
-      // Only the hub can make the cursor of a shorter page.
-      first = memories.length;
-    }
+    const page = { filter, after, first: size.limit ?? MOST_LISTED, tokenBudget: room };
+    const { nodes, pageInfo, totalCount } = await call.hub.memories(page);
+    return {
+      notice: DATA_NOTICE,
+      memories: fit(nodes.map(cardOf), room),
+      total: totalCount,
+      next: (pageInfo.hasNextPage && pageInfo.endCursor) || undefined,
+    };
   },
 });

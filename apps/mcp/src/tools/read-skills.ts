@@ -3,12 +3,12 @@ import { badCall } from "../calls/arguments.js";
 import { projectFor } from "../calls/call.js";
 import { records, text, texts } from "../calls/fields.js";
 import { defineTool } from "../calls/tool.js";
-import { fit, FRAME_TOKENS, tokensIn, USUAL_BUDGET } from "../results/budget.js";
+import { fit, FRAME_TOKENS, ITEM_TOKENS, tokensIn } from "../results/budget.js";
 import { bylineOf, skillCardOf, unlessEmpty } from "../results/card.js";
 import { fileOf, INSTRUCTIONS, liveSkill } from "../results/skill-folder.js";
 import { skillUri } from "../resources/skill-uri.js";
 
-const MOST_LISTED = 50;
+const MOST_LISTED = 40;
 const MOST_FILES = 50;
 /** Room for the 500 lines that the format advises for a SKILL.md. */
 const PART_BUDGET = 8_000;
@@ -28,7 +28,7 @@ export const findSkills = defineTool({
         : await hub
             .searchSkills({ query: task, project })
             .then((hits) => ({ nodes: hits.map(({ skill }) => skill), totalCount: hits.length }));
-    const skills = fit(nodes.map(skillCardOf), USUAL_BUDGET - FRAME_TOKENS);
+    const skills = fit(nodes.map(skillCardOf), MOST_LISTED * ITEM_TOKENS);
     return { skills, omitted: totalCount - skills.length || undefined };
   },
 });

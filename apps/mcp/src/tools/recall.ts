@@ -21,19 +21,21 @@ export const recall = defineTool({
   },
   output: { memories: records, receiptId: z.string(), omitted: z.int().optional() },
   async run(call, { project, tags, tokenBudget: budget = USUAL_BUDGET, ...question }) {
-    const { hits, receiptId, keywordsOnly } = await call.hub.recall({
+    const room = budget - FRAME_TOKENS;
+    const { hits, omitted, receiptId, keywordsOnly } = await call.hub.recall({
       ...question,
+      tokenBudget: room,
       filter: { project: projectFor(call, project), tags },
     });
     const cards = hits.map(({ memory, contested }) => ({
       ...cardOf(memory),
       contested: contested || undefined,
     }));
-    const memories = fit(cards, budget - FRAME_TOKENS);
+    const memories = fit(cards, room);
     return {
       notice: memories.length > 0 ? DATA_NOTICE : undefined,
       memories,
-      omitted: cards.length - memories.length || undefined,
+      omitted: omitted || undefined,
       keywordsOnly: keywordsOnly || undefined,
       receiptId,
     };

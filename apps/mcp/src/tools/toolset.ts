@@ -36,6 +36,8 @@ const TOOLS: Tool[] = [
 
 const ADVICE: Record<string, string> = {
   UNAVAILABLE: " Go on without memory for now, and tell the user. A later call will try again.",
+  "CONFLICT expectedRevision":
+    " Use inspect_memory, make your change to that text, and pass its revision as expectedRevision.",
   UNAUTHENTICATED: " Only the user can fix this, so tell them.",
 };
 
@@ -48,11 +50,11 @@ export const memhubTools: Toolset = {
     return tool && { writes: tool.writes, answer: (...args) => answer(tool, ...args) };
   },
   // The hub names a field by its place in the GraphQL input, and a tool's input is flat.
-  refusal: ({ code, message }) =>
+  refusal: ({ code, message, field }) =>
     `${code}: ${message
       .replace(/^filter\./, "")
       .replace(/^inputs\b/, "contents")
-      .replace(/^authors\.0/, "author")}${ADVICE[code] ?? ""}`,
+      .replace(/^authors\.0/, "author")}${ADVICE[code] ?? ADVICE[`${code} ${field}`] ?? ""}`,
 };
 
 async function answer(

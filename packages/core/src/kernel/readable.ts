@@ -7,6 +7,7 @@ interface Reader {
   /** People read shared memories as the highest tier does. */
   tier: Sql;
   role: Sql;
+  readsPrivate: Sql;
   fleetId: Sql;
 }
 
@@ -16,11 +17,11 @@ interface Reader {
  */
 function readable(reader: Reader, memory: string): Sql {
   const m = raw(memory);
-  const { id, tier, role, fleetId } = reader;
+  const { id, tier, role, readsPrivate, fleetId } = reader;
   return sql`(
     (
       ${m}.scope = 'AGENT' AND (
-        ${m}.author_id = ${id} OR ${role} = 'ADMIN'
+        ${m}.author_id = ${id} OR ${readsPrivate}
         OR ${m}.addressee_id IS NOT NULL AND ${m}.addressee_id = ${id}
       )
       OR ${m}.scope = 'TEAM' AND (
@@ -46,6 +47,7 @@ export function readableBy(caller: Caller, memory: string = "m"): Sql {
     id: sql`${caller.id}::uuid`,
     tier: literal(caller.trust ?? "ADMIN"),
     role: literal(caller.role ?? ""),
+    readsPrivate: caller.role === "ADMIN" && !caller.sharedKey ? sql`TRUE` : sql`FALSE`,
     fleetId: sql`${caller.fleet?.id ?? null}::uuid`,
   };
   return readable(reader, memory);
@@ -58,6 +60,7 @@ export function readableByActor(actor: string, memory: string): Sql {
     id: sql`${a}.id`,
     tier: sql`coalesce(${a}.trust, 'ADMIN')`,
     role: sql`coalesce(${a}.role, '')`,
+    readsPrivate: sql`coalesce(${a}.role, '') = 'ADMIN'`,
     fleetId: sql`${a}.fleet_id`,
   };
   return sql`(${a}.kind <> 'HUB' AND ${readable(reader, memory)})`;

@@ -21,6 +21,7 @@ export const memoryFilter = z.object({
   statuses: list(z.enum(MEMORY_STATUSES)),
   scopes: list(z.enum(SCOPES)),
   fleets: list(name),
+  orOrg: optional(z.boolean()),
   authorIds: list(id),
   authors: list(name),
   entityIds: list(id),
@@ -58,7 +59,8 @@ export function matching(filter: MemoryFilter = {}, moment: Date = new Date()): 
   if (tags?.length) conditions.push(sql`m.tags @> ${tags}::text[]`);
   if (fleets?.length) {
     const named = sql`SELECT id FROM fleets WHERE handle = ANY (${fleets.map(handleOf)}::text[])`;
-    conditions.push(sql`m.fleet_id = ANY (ARRAY(${named}))`);
+    const fromThem = sql`m.fleet_id = ANY (ARRAY(${named}))`;
+    conditions.push(filter.orOrg ? sql`${fromThem} OR m.scope = 'ORG'` : fromThem);
   }
   if (filter.onlyProject) conditions.push(sql`m.project IS NOT DISTINCT FROM ${project ?? null}`);
   else if (project) conditions.push(sql`m.project = ${project} OR m.project IS NULL`);

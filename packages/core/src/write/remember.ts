@@ -9,7 +9,7 @@ import type { DeliveredMemory } from "../store/deliver.js";
 import { newDraft } from "../store/draft.js";
 import type { Memory } from "../store/memory.js";
 import { lockReadableMemory } from "../store/rows.js";
-import { audienceFor } from "./address.js";
+import { audienceOfWrite } from "./address.js";
 import { consult } from "./consult.js";
 import { requestRelease } from "./holds.js";
 import { attemptOf, earlierResult, keepResult, type Attempt } from "./idempotency.js";
@@ -49,7 +49,7 @@ export async function accept(
   input: RememberInput,
 ): Promise<AcceptedWrite> {
   const given = parse(rememberInput, input);
-  const audience = await audienceFor(hub, caller, given);
+  const audience = await audienceOfWrite(hub, caller, given);
   assertCanWrite(caller, audience);
   await refuseSecrets({ idempotencyKey: given.idempotencyKey });
   const draft = newDraft({ ...given, ...audience, authorId: caller.id });

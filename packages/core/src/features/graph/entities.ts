@@ -24,8 +24,8 @@ export interface Entity {
  * Whether the mention or relation `row`, from the memory `m`, is in the graph that this caller sees.
  * Others' private memories are left out even for admins, whose reading of them must be audited.
  */
-export function inGraphOf(caller: Caller, row: string): Sql {
-  return sql`${matching()} AND ${readableBy(caller)} AND ${deliverable(caller, row)}
+export function inGraphOf(caller: Caller, row: string, project?: string): Sql {
+  return sql`${matching({ project })} AND ${readableBy(caller)} AND ${deliverable(caller, row)}
     AND (m.scope <> 'AGENT' OR m.author_id = ${caller.id})`;
 }
 
@@ -76,6 +76,7 @@ export async function findEntity(
 const search = z.object({
   search: optional(line(LIMITS.label)),
   kind: optional(z.enum(ENTITY_KINDS)),
+  project: optional(line(LIMITS.label)),
 });
 
 /** Most mentioned first. */
@@ -89,7 +90,7 @@ export async function listEntities(
   const named = wanted.search
     ? [sql`bool_or(strpos(lower(e.name), lower(${wanted.search})) > 0)`]
     : [];
-  const found = sql`FROM (${entities(caller, sql`TRUE`, allOf(named))}) entity
+  const found = sql`FROM (${entities(caller, matching({ project: wanted.project }), allOf(named))}) entity
     WHERE ${wanted.kind ? sql`kind = ${wanted.kind}` : true}`;
   const skipped = Number(window.after ?? 0);
   const rows = await hub.db.inTenant(

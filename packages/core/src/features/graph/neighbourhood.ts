@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Caller } from "../../kernel/actors.js";
 import type { Hub } from "../../kernel/hub.js";
-import { id, optional, parse } from "../../kernel/input.js";
+import { id, line, optional, parse } from "../../kernel/input.js";
+import { LIMITS } from "../../kernel/limits.js";
 import { inRead } from "../../ledger/change.js";
 import { MOST_HOPS, reached } from "../../search/graph.js";
 import { deliver } from "../../store/deliver.js";
@@ -24,7 +25,12 @@ export interface Neighbourhood {
   relations: Relation[];
 }
 
-const request = z.object({ id, hops: optional(z.int().min(1).max(MOST_HOPS)) });
+const request = z.object({
+  id,
+  hops: optional(z.int().min(1).max(MOST_HOPS)),
+  project: optional(line(LIMITS.label)),
+  first: optional(z.int().min(0).max(MOST_RELATIONS)),
+});
 
 /** The entities related to one, itself included, nearest first. */
 export async function neighbourhoodOf(
@@ -32,8 +38,8 @@ export async function neighbourhoodOf(
   caller: Caller,
   input: z.input<typeof request>,
 ): Promise<Neighbourhood> {
-  const { id: centre, hops = 1 } = parse(request, input);
-  const walk = { from: [centre], hops, fanOut: FAN_OUT, eligible: inGraphOf(caller, "r") };
+  const { id: centre, hops = 1, project, first = MOST_RELATIONS } = parse(request, input);
+  const walk = { from: [centre], hops, fanOut: FAN_OUT, eligible: inGraphOf(caller, "r", project) };
   return inRead(hub, caller, async (read) => {
     const { tx } = read;
     const stated = await tx.$queryRaw<
@@ -44,7 +50,7 @@ export async function neighbourhoodOf(
              CASE WHEN reversed THEN from_id ELSE id END AS "objectId",
              array_agg(DISTINCT memory_id) AS "memoryIds"
       FROM reached WHERE hops > 0
-      GROUP BY 1, 2, 3 ORDER BY min(hops), 4 DESC LIMIT ${MOST_RELATIONS}`;
+      GROUP BY 1, 2, 3 ORDER BY min(hops), 4 DESC LIMIT ${first}`;
 
     const ids = [centre, ...stated.flatMap(({ subjectId, objectId }) => [subjectId, objectId])];
     const entities = await selectEntities(tx, caller, ids);

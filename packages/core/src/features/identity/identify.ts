@@ -16,6 +16,8 @@ export interface Credentials {
   agent?: string | undefined;
   /** The home of that agent, if it is new. */
   fleet?: string | undefined;
+  /** The request comes by a route for agents, where the standalone key is every agent's. */
+  forAgents?: boolean | undefined;
   /** A console's session. Heeded only without a key. */
   session?: string | undefined;
 }
@@ -27,8 +29,11 @@ export async function identify(hub: Hub, credentials: Credentials): Promise<Iden
   return identity;
 }
 
-function holderOf(hub: Hub, { key, session, ...named }: Credentials): Promise<Identity> {
-  if (hub.config.standalone && key === STANDALONE_KEY) return standaloneCaller(hub, named);
+async function holderOf(hub: Hub, credentials: Credentials): Promise<Identity> {
+  const { key, session, agent, fleet, forAgents } = credentials;
+  if (hub.config.standalone && key === STANDALONE_KEY) {
+    return { ...(await standaloneCaller(hub, { agent, fleet })), sharedKey: forAgents };
+  }
   return session && !key ? sessionCaller(hub, session) : authenticate(hub, key);
 }
 

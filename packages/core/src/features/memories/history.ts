@@ -1,4 +1,5 @@
 import { sql, type Sql } from "@memhub/db";
+import { clamp } from "es-toolkit";
 import type { Caller } from "../../kernel/actors.js";
 import type { Hub } from "../../kernel/hub.js";
 import type { MemoryStatus } from "../../kernel/kinds.js";
@@ -30,6 +31,7 @@ export function findRevisions(
   hub: Hub,
   caller: Caller,
   memoryIds: readonly string[],
+  first: number = DEPTH,
 ): Promise<Delivered<Revision>[]> {
   return inRead(hub, caller, async (read) => {
     const revisions = await read.tx.$queryRaw<Revision[]>`
@@ -38,7 +40,7 @@ export function findRevisions(
         SELECT r.*, m.id, m.author_id, m.addressee_id,
                CASE WHEN ${NEVER_RELEASED} THEN 'HELD' ELSE m.status END AS status
         FROM memories m JOIN memory_revisions r ON r.memory_id = m.id
-        WHERE ${withIds(memoryIds)} AND ${readableBy(caller)} AND r.revision > m.revision - ${DEPTH}
+        WHERE ${withIds(memoryIds)} AND ${readableBy(caller)} AND r.revision > m.revision - ${clamp(first, 0, DEPTH)}
       ) m
       WHERE ${readableBy(caller)}
       ORDER BY m.revision DESC`;

@@ -1,11 +1,13 @@
 import { sql, type Sql } from "@memhub/db";
+import { z } from "zod";
 import type { Caller } from "../../kernel/actors.js";
 import type { Hub } from "../../kernel/hub.js";
-import { parse } from "../../kernel/input.js";
+import { optional, parse } from "../../kernel/input.js";
 import { pageOf, windowOf, type Page, type PageRequest } from "../../kernel/paging.js";
 import { readableBy } from "../../kernel/readable.js";
 import { inRead } from "../../ledger/change.js";
 import { cursorAtHead } from "../../ledger/cursors.js";
+import { tokenBudget, withinBudget } from "../../store/budget.js";
 import { deliver, type DeliveredMemory } from "../../store/deliver.js";
 import { filtered, matching, type MemoryFilterInput } from "../../store/filter.js";
 import { selectReadable } from "../../store/rows.js";
@@ -13,7 +15,13 @@ import { selectReadable } from "../../store/rows.js";
 export interface MemoryListRequest extends PageRequest {
   filter?: MemoryFilterInput | null;
   oldestFirst?: boolean | null;
+  skip?: number | null;
+  tokenBudget?: number | null;
 }
+
+const MOST_SKIPPED = 10_000;
+
+const listing = filtered.extend({ skip: optional(z.int().min(0).max(MOST_SKIPPED)), tokenBudget });
 
 export async function listMemories(
   hub: Hub,
@@ -21,7 +29,8 @@ export async function listMemories(
   request: MemoryListRequest,
 ): Promise<Page<DeliveredMemory> & { feedCursor: string }> {
   const window = windowOf("memories", request);
-  const wanted = matching(parse(filtered, request).filter);
+  const { filter, skip = 0, tokenBudget: budget } = parse(listing, request);
+  const wanted = matching(filter);
   const [beyond, order] = request.oldestFirst ? [sql`>`, sql`ASC`] : [sql`<`, sql`DESC`];
   const unseen = window.after ? sql`m.id ${beyond} ${window.after}::uuid` : sql`TRUE`;
 
@@ -31,10 +40,11 @@ export async function listMemories(
       read.tx,
       caller,
       sql`${wanted} AND ${unseen}`,
-      sql`ORDER BY m.id ${order} LIMIT ${window.take}`,
+      sql`ORDER BY m.id ${order} OFFSET ${skip} LIMIT ${window.take}`,
     );
+    const fitting = withinBudget(rows, budget, (memory) => [memory]).length;
     const page = pageOf(
-      window,
+      { ...window, take: Math.min(window.take, fitting + 1) },
       rows,
       ({ id }) => id,
       () => countReadable(hub, caller, wanted),

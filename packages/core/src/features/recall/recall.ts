@@ -12,6 +12,7 @@ import { inRead } from "../../ledger/change.js";
 import { embedQuestion } from "../../search/embeddings.js";
 import { findHits, findLeads } from "../../search/hits.js";
 import type { RecallHit } from "../../search/succession.js";
+import { tokenBudget, withinBudget } from "../../store/budget.js";
 import { deliverAnswer, type DeliveredMemory } from "../../store/deliver.js";
 import { memoryFilter } from "../../store/filter.js";
 import { writeBrief, type Brief } from "./brief.js";
@@ -19,6 +20,7 @@ import { writeBrief, type Brief } from "./brief.js";
 const recallInput = z.object({
   query: text(LIMITS.question),
   limit: optional(z.int().min(1).max(LIMITS.hits)),
+  tokenBudget,
   filter: optional(memoryFilter),
   includeSuperseded: optional(z.boolean()),
   asOf: optional(moment),
@@ -30,6 +32,8 @@ export type RecallInput = z.input<typeof recallInput>;
 export interface Recall {
   receiptId: string;
   hits: RecallHit<DeliveredMemory>[];
+  /** How many more hits there were, for which `tokenBudget` had no room. */
+  omitted: number;
   /** No embedding model could serve, so only the question's words were matched. */
   keywordsOnly: boolean;
   brief: Brief | null;
@@ -51,10 +55,12 @@ export async function recall(hub: Hub, caller: Caller, input: RecallInput): Prom
     caller,
     async (read) => {
       if (asker !== caller) read.record({ action: "agent.asked_as", targetId: asker.id });
-      const hits = await findHits(read.tx, asker, { ...search, question }, leads);
+      const found = await findHits(read.tx, asker, { ...search, question }, leads);
+      const hits = withinBudget(found, asked.tokenBudget, ({ memory }) => [memory]);
+      const omitted = found.length - hits.length;
       const receipt = { kind: "RECALL", question: query, asOf: asked.asOf } as const;
       return deliverAnswer(read, caller, receipt, (view) => ({
-        answer: { hits: hits.map((hit) => ({ ...hit, memory: view(hit.memory) })) },
+        answer: { omitted, hits: hits.map((hit) => ({ ...hit, memory: view(hit.memory) })) },
         shown: hits.map(({ memory }) => memory),
       }));
     },

@@ -43,9 +43,10 @@ export function findChains(
   hub: Hub,
   caller: Caller,
   memoryIds: readonly string[],
+  first: number = LONGEST_SHOWN,
 ): Promise<{ id: string; member: DeliveredMemory }[]> {
   return inRead(hub, caller, async (read) => {
-    const chains = await membersOf(read.tx, caller, memoryIds);
+    const chains = await membersOf(read.tx, caller, memoryIds, Math.min(first, LONGEST_SHOWN));
     const found = await selectReadable(read.tx, caller, withIds(chains.map((row) => row.memberId)));
     const shown = new Map(deliver(read, caller, "LOOKUP", found).map((m) => [m.id, m]));
     return chains.flatMap(({ id, memberId }) => {
@@ -55,10 +56,20 @@ export function findChains(
   });
 }
 
+/** The ids in each memory's chain, newest first. They show no text, so they leave no receipt. */
+export function findChainIds(
+  hub: Hub,
+  caller: Caller,
+  memoryIds: readonly string[],
+): Promise<{ id: string; memberId: string }[]> {
+  return hub.db.inTenant(caller.tenant.id, (tx) => membersOf(tx, caller, memoryIds, LONGEST_SHOWN));
+}
+
 async function membersOf(
   tx: Tx,
   caller: Caller,
   ids: readonly string[],
+  most: number,
 ): Promise<{ id: string; memberId: string }[]> {
   const heads = await headsOf(tx, ids);
   return tx.$queryRaw`
@@ -74,5 +85,5 @@ async function membersOf(
       ) AS place
       FROM chain JOIN memories m ON m.id = member_id WHERE ${readableBy(caller)}
     ) placed
-    WHERE place <= ${LONGEST_SHOWN} OR member_id = origin ORDER BY place`;
+    WHERE place <= ${most} OR member_id = origin ORDER BY place`;
 }

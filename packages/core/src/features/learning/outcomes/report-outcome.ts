@@ -35,6 +35,7 @@ const report = z.object({
   memoryIds: optional(z.array(z.string().toLowerCase()).max(LIMITS.reportedMemories)),
   result: z.enum(OUTCOME_RESULTS),
   note: optional(reason),
+  private: optional(z.boolean()),
 });
 
 export interface Reported {
@@ -50,13 +51,12 @@ export async function reportOutcome(
   caller: Caller,
   input: z.input<typeof report>,
 ): Promise<Reported> {
-  const { result, note, ...named } = await parseForStoring(report, input);
+  const { result, note, private: isPrivate, ...named } = await parseForStoring(report, input);
   assertCanWrite(caller, privately(caller));
   const uses = await hub.db.inTenant(caller.tenant.id, (tx) => usesNamed(tx, caller, named));
   const memoryIds = uses.map(({ memory }) => memory.id);
-  const prepared = describe(
-    await screen(hub, caller.tenant.id, draftFor(caller, uses, result, note)),
-  );
+  const draft = { ...draftFor(caller, uses, result, note), ...(isPrivate && privately(caller)) };
+  const prepared = describe(await screen(hub, caller.tenant.id, draft));
 
   const reported = await inChange(hub, caller, async (change) => {
     const { tx } = change;
