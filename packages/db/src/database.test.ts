@@ -1,9 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { setImmediate } from "node:timers/promises";
 import pg from "pg";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { freshStorage, onServer, unprivilegedDatabase } from "../test/storage.js";
-import { openDatabase, sql, type Database, type Storage, type Tx } from "./index.js";
+import {
+  openDatabase,
+  raw,
+  sql,
+  type Database,
+  type SqlTx,
+  type Storage,
+  type Tx,
+} from "./index.js";
 
 const open = (storage: Storage) => openDatabase(storage, console.error);
 
@@ -68,21 +77,6 @@ describe("an open database", () => {
     expect(await db.readInTenant(id, sql`SELECT current_tenant() AS id, current_user`)).toEqual([
       { id, current_user: "memhub_app" },
     ]);
-  });
-
-  test.each([
-    ["the commit", () => Promise.resolve()],
-    ["the next statement", (tx: Tx) => tx.$queryRaw`SELECT 1`],
-  ])("a posted statement's failure undoes all, and is told by %s", async (_, next) => {
-    const id = randomUUID();
-    const work = db.inTenant(id, async (tx) => {
-      tx.$post(sql`INSERT INTO tenants (id, name, handle) VALUES (${id}, 'posted', 'posted')`);
-      tx.$post(sql`SELECT 1 / 0`);
-      tx.$post(sql`SELECT 2`);
-      await next(tx);
-    });
-    await expect(work).rejects.toThrow("division by zero");
-    expect(await db.readInTenant(id, sql`SELECT FROM tenants`)).toEqual([]);
   });
 
   test("runs a job once if its transaction commits, and never if it rolls back", async () => {
@@ -171,18 +165,14 @@ describe("a transaction", () => {
     const ids = Array.from({ length: 30 }, () => randomUUID());
     const seen = await Promise.all(
       ids.map((id) =>
-        db.inTenant(
-          id,
-          async (tx) => {
-            await found(id)(tx);
-            const rows = await Promise.all([
-              tx.tenant.findMany(),
-              tx.$queryRaw<{ id: string }[]>`SELECT id FROM tenants`,
-            ]);
-            return rows.flat().map((row) => row.id);
-          },
-          "routine",
-        ),
+        db.inTenant(id, async (tx) => {
+          await found(id)(tx);
+          const rows = await Promise.all([
+            tx.tenant.findMany(),
+            tx.$queryRaw<{ id: string }[]>`SELECT id FROM tenants`,
+          ]);
+          return rows.flat().map((row) => row.id);
+        }),
       ),
     );
     expect(seen).toEqual(ids.map((id) => [id, id]));
@@ -201,8 +191,81 @@ describe("a transaction", () => {
     await expect(kept.$queryRaw`SELECT 1`).rejects.toThrow("has ended");
   });
 
-  test("that ignores a failed statement doesn't pass for committed", async () => {
-    const careless = db.inTenant(randomUUID(), (tx) => tx.$executeRaw`SELECT 1 / 0`.catch(() => 0));
+  test("runs its models after what it has posted, and doesn't pass over their failure", async () => {
+    const id = randomUUID();
+    const careless = db.inTenant(id, async (tx) => {
+      tx.$post(sql`SELECT pg_sleep(0.05)`);
+      tx.$post(sql`INSERT INTO tenants (id, name, handle) VALUES (${id}, ${id}, ${id})`);
+      await setImmediate();
+      expect(await tx.tenant.count()).toBe(1);
+      await found(id)(tx).catch(() => null);
+    });
     await expect(careless).rejects.toThrow("failed statement");
+  });
+
+  describe.each(["inTenant", "inRoutine"] as const)("of SQL, by %s", (kind) => {
+    test("keeps to its own tenant, among many of both kinds at once", async () => {
+      const ids = Array.from({ length: 30 }, () => randomUUID());
+      const seen = await Promise.all(
+        ids.map(async (id) => {
+          await db.inTenant(id, found(id));
+          return db[kind](id, (tx: SqlTx) => tx.$queryRaw`SELECT id, current_user FROM tenants`);
+        }),
+      );
+      expect(seen).toEqual(ids.map((id) => [{ id, current_user: "memhub_app" }]));
+    });
+
+    test.each<[string, unknown]>([
+      ["text", "2026-01-02T03:04:05.000Z"],
+      ["text", null],
+      ["bool", false],
+      ["int", -7],
+      ["bigint", 2n ** 62n + 1n],
+      ["float8", 0.1 + 0.2],
+      ["numeric", 1.25],
+      ["bytea", Buffer.from([0, 92, 255])],
+      ["date", new Date("2026-01-02")],
+      ["timestamptz", new Date("2026-01-02T03:04:05.678Z")],
+      ["timestamptz", new Date("0042-01-02T03:04:05Z")],
+      ["jsonb", { prisma__type: "bigint", prisma__value: "1", $type: "DateTime", value: [null] }],
+      ["text[]", [null, 'a "b", \\c', "NULL"]],
+      ["text[]", []],
+      ["int[]", [1, null]],
+      ["bigint[]", [null, 2n ** 62n + 1n]],
+      ["bytea[]", [null, Buffer.from([0, 92, 255])]],
+      ["timestamptz[]", [null, new Date("2026-01-02T03:04:05.678Z")]],
+    ])("gives back a %s as it was sent (%#)", async (type, value) => {
+      const rows = await db[kind](
+        randomUUID(),
+        (tx: SqlTx) => tx.$queryRaw`SELECT ${value}::${raw(type)} AS value`,
+      );
+      expect(rows).toStrictEqual([{ value }]);
+    });
+
+    test("refuses to be used once it has ended", async () => {
+      const kept = await db[kind](randomUUID(), (tx: SqlTx) => Promise.resolve(tx));
+      await expect(kept.$queryRaw`SELECT 1`).rejects.toThrow("has ended");
+      expect(() => kept.$post(sql`SELECT 1`)).toThrow("has ended");
+    });
+
+    test.each([
+      ["the commit", () => Promise.resolve()],
+      ["the next statement", (tx: SqlTx) => tx.$queryRaw`SELECT 1`],
+    ])("a posted statement's failure undoes all, and is told by %s", async (_, next) => {
+      const id = randomUUID();
+      const work = db[kind](id, async (tx) => {
+        tx.$post(sql`INSERT INTO tenants (id, name, handle) VALUES (${id}, 'posted', 'posted')`);
+        tx.$post(sql`SELECT 1 / 0`);
+        tx.$post(sql`SELECT 2`);
+        await next(tx);
+      });
+      await expect(work).rejects.toThrow("division by zero");
+      expect(await db.readInTenant(id, sql`SELECT FROM tenants`)).toEqual([]);
+    });
+
+    test("that ignores a failed statement doesn't pass for committed", async () => {
+      const careless = db[kind](randomUUID(), (tx) => tx.$executeRaw`SELECT 1 / 0`.catch(() => 0));
+      await expect(careless).rejects.toThrow("failed statement");
+    });
   });
 });

@@ -2,10 +2,11 @@ import { startEmbedded } from "./embedded/start.js";
 import { startUpkeep } from "./embedded/upkeep.js";
 import { startJobQueue, type JobOptions, type JobQueue } from "./jobs/queue.js";
 import { migrate, TAKE_SCHEMA_LOCK } from "./migrate.js";
+import type { Tx, WholeTenant } from "./prisma.js";
 import { connectToServer } from "./server.js";
-import { shareConnection, type Lane, type PoolLoad, type Tx } from "./sessions.js";
+import { shareConnection, type Lane, type PoolLoad } from "./sessions.js";
 import type { Sql } from "./sql.js";
-import type { WholeTenant } from "./transaction.js";
+import type { SqlTx } from "./transaction.js";
 
 export type Storage =
   | { kind: "embedded"; dataDir: string }
@@ -18,6 +19,11 @@ export interface Database {
    * again if PostgreSQL picks it to end a deadlock.
    */
   inTenant<T>(tenantId: string, work: (tx: Tx) => Promise<T>, lane?: Lane): Promise<T>;
+  /**
+   * The same for a request as frequent as a recall or a write. It takes SQL only, and plans each
+   * statement once for any values.
+   */
+  inRoutine<T>(tenantId: string, work: (tx: SqlTx) => Promise<T>): Promise<T>;
   /** One routine statement that only reads a tenant's rows, in a single round trip. */
   readInTenant<Row>(tenantId: string, statement: Sql): Promise<Row[]>;
   /** A transaction with leave to pause between statements, to copy, fill or purge a tenant. */
@@ -54,11 +60,10 @@ export async function openDatabase(
 
   return {
     inTenant: (tenantId, work, lane = "request") =>
-      sessions.asApplication({ tenantId, routine: lane === "routine" }, lane, work),
+      sessions.asApplication({ tenantId }, lane, work),
+    inRoutine: (tenantId, work) => sessions.asRoutine({ tenantId }, work),
     readInTenant: (tenantId, statement) =>
-      sessions.asApplication({ tenantId, routine: true, glance: true }, "routine", (tx) =>
-        tx.$queryRaw(statement),
-      ),
+      sessions.asRoutine({ tenantId, oneRoundTrip: true }, (tx) => tx.$queryRaw(statement)),
     inWholeTenant: (tenantId, whole, work) =>
       sessions.asApplication({ tenantId, whole }, "background", work),
     inDirectory: (work) => sessions.asApplication({ directory: true }, "request", work),

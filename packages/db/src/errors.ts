@@ -15,3 +15,51 @@ export class DatabaseUnavailable extends Error {
     super("The database is out of reach.", { cause });
   }
 }
+
+/** What PostgreSQL said, however Prisma has wrapped it. */
+export interface ServerFault {
+  sqlState: string;
+  message: string;
+}
+
+interface Wrapped extends Error {
+  code?: string;
+  severity?: string;
+  syscall?: string;
+  kind?: string;
+  originalCode?: string;
+  originalMessage?: string;
+  meta?: { driverAdapterError?: unknown };
+}
+
+/** The error, and each one that it wraps. */
+function layersOf(error: unknown): Wrapped[] {
+  if (typeof error !== "object" || error === null) return [];
+  const layer = error as Wrapped;
+  return [layer, ...layersOf(layer.meta?.driverAdapterError ?? layer.cause)];
+}
+
+export function serverFaultIn(error: unknown): ServerFault | null {
+  for (const { code, severity, message, originalCode, originalMessage } of layersOf(error)) {
+    if (originalCode) return { sqlState: originalCode, message: originalMessage ?? "" };
+    if (code && severity) return { sqlState: code, message };
+  }
+  return null;
+}
+
+/** Connection faults, the server's shutting down or crashing, and a session that it timed out. */
+const LOST_STATES = /^(08|57P0|25P03)/;
+const LOST_KINDS = new Set(["ConnectionClosed", "DatabaseNotReachable", "SocketTimeout"]);
+const LOST_CODES = new Set(["ECONNREFUSED", "ECONNRESET", "EPIPE", "ETIMEDOUT", "EHOSTUNREACH"]);
+/** node-postgres gives these no code. */
+const LOST_MESSAGES = /^(Connection terminated|Client has encountered a connection error)/;
+
+export function isLostConnection(error: unknown): boolean {
+  return (
+    LOST_STATES.test(serverFaultIn(error)?.sqlState ?? "") ||
+    layersOf(error).some(
+      ({ kind = "", code = "", message }) =>
+        LOST_KINDS.has(kind) || LOST_CODES.has(code) || LOST_MESSAGES.test(message),
+    )
+  );
+}

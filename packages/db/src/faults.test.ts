@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import pg from "pg";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { freshStorage, onServer } from "../test/storage.js";
-import { openDatabase, type Database, type Tx } from "./index.js";
+import { openDatabase, type Database, type SqlTx, type Tx } from "./index.js";
 import { connectToServer } from "./server.js";
 import { shareConnection } from "./sessions.js";
 
@@ -16,7 +16,7 @@ describe.runIf(onServer)("a transaction whose session is ended", () => {
   });
   afterAll(() => Promise.all([db.close(), outsider.end()]));
 
-  async function cutOff(tx: Tx) {
+  async function cutOff(tx: SqlTx) {
     const [{ pid }] = await tx.$queryRaw<[{ pid: number }]>`SELECT pg_backend_pid() AS pid`;
     return () => outsider.query("SELECT pg_terminate_backend($1, 10000)", [pid]);
   }
@@ -32,6 +32,17 @@ describe.runIf(onServer)("a transaction whose session is ended", () => {
     ).rejects.toMatchObject({ name: "DatabaseUnavailable", mayHaveCommitted });
     expect(await db.inDirectory((tx) => tx.tenant.count())).toBe(0);
     expect(db.load().waiting).toBe(0);
+  });
+
+  test.each<[string, boolean, (tx: SqlTx) => Promise<unknown>]>([
+    ["before a query", false, (tx) => tx.$executeRaw`SELECT 1`],
+    ["at its commit", true, () => Promise.resolve()],
+  ])("as a routine, %s, is unavailable too", async (_, mayHaveCommitted, next) => {
+    const work = db.inRoutine(randomUUID(), async (tx) => {
+      await cutOff(tx).then((cut) => cut());
+      await next(tx);
+    });
+    await expect(work).rejects.toMatchObject({ name: "DatabaseUnavailable", mayHaveCommitted });
   });
 });
 

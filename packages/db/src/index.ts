@@ -1,8 +1,14 @@
 export { openDatabase, type Database, type Storage } from "./database.js";
-export { DatabaseSetupError, DatabaseUnavailable } from "./errors.js";
-export { isLostConnection, serverFaultIn } from "./faults.js";
+export {
+  DatabaseSetupError,
+  DatabaseUnavailable,
+  isLostConnection,
+  serverFaultIn,
+} from "./errors.js";
 export { Prisma } from "./generated/client.js";
 export type { JobQueue, QueueCount } from "./jobs/queue.js";
 export type { JobEnd, RunningJob } from "./jobs/runner.js";
-export type { Lane, Tx } from "./sessions.js";
+export type { Tx } from "./prisma.js";
+export type { Lane } from "./sessions.js";
 export { allOf, anyOf, literal, raw, sql, type Sql } from "./sql.js";
+export type { SqlTx } from "./transaction.js";

@@ -2,8 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import type pg from "pg";
 import { withSession } from "./connection.js";
-import { DatabaseSetupError } from "./errors.js";
-import { serverFaultIn } from "./faults.js";
+import { DatabaseSetupError, serverFaultIn } from "./errors.js";
 
 const MIGRATIONS = new URL("../dist/migrations/", import.meta.url);
 

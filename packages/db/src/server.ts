@@ -1,5 +1,4 @@
-import pg from "pg";
-import { withSession, type Connection } from "./connection.js";
+import { openPool, withSession, type Connection, type Session } from "./connection.js";
 import { DatabaseSetupError } from "./errors.js";
 
 const OLDEST_POSTGRES = 16;
@@ -11,11 +10,10 @@ export async function connectToServer(url: string, size: number = 10): Promise<C
       "DATABASE_URL must look like postgres://user:password@host:5432/database.",
     );
   }
-  const pool = new pg.Pool({
+  const pool = openPool({
     connectionString: url,
     application_name: "memhub",
     max: size,
-    pipeline: true,
     connectionTimeoutMillis: 5_000,
     idleTimeoutMillis: 300_000,
     keepAlive: true,
@@ -35,7 +33,7 @@ export async function connectToServer(url: string, size: number = 10): Promise<C
   return { pool, size, close: () => pool.end() };
 }
 
-async function assertSupported(session: pg.PoolClient): Promise<void> {
+async function assertSupported(session: Session): Promise<void> {
   const { rows } = await session.query<{ major: number; pgvector: boolean; encoding: string }>(`
     SELECT current_setting('server_version_num')::int / 10000 AS major,
            current_setting('server_encoding') AS encoding,

@@ -1,13 +1,13 @@
 import PQueue from "p-queue";
 import type pg from "pg";
-import { withSession, type Connection } from "./connection.js";
-import { DatabaseUnavailable } from "./errors.js";
-import { isLostConnection, serverFaultIn } from "./faults.js";
-import { begin, type Terms, type Tx } from "./transaction.js";
+import { withSession, type Connection, type Session } from "./connection.js";
+import { DatabaseUnavailable, isLostConnection, serverFaultIn } from "./errors.js";
+import { openPrisma, prismaTransaction, type Terms, type Tx } from "./prisma.js";
+import { routineTransaction, type RoutineTerms } from "./routine.js";
+import type { OnStage, SqlTx } from "./transaction.js";
 
-export type { Tx };
-/** Requests go ahead of jobs. `routine` is a request that comes so often that its plans are kept. */
-export type Lane = "request" | "routine" | "background";
+/** Requests go ahead of background work in the queue for a connection. */
+export type Lane = "request" | "background";
 
 export interface PoolLoad {
   size: number;
@@ -18,12 +18,13 @@ export interface PoolLoad {
 
 export interface Sessions {
   asApplication<T>(terms: Terms, lane: Lane, work: (tx: Tx) => Promise<T>): Promise<T>;
+  asRoutine<T>(terms: RoutineTerms, work: (tx: SqlTx) => Promise<T>): Promise<T>;
   asOwner<Row extends pg.QueryResultRow>(
     sql: string,
     values?: unknown[],
     lane?: Lane,
   ): Promise<pg.QueryResult<Row>>;
-  inOwnerTransaction<T>(work: (session: pg.PoolClient) => Promise<T>): Promise<T>;
+  inOwnerTransaction<T>(work: (session: Session) => Promise<T>): Promise<T>;
   /** Passes on a fault that has no caller. Of an outage, it passes on only the first. */
   report: (error: Error) => void;
   load: () => PoolLoad;
@@ -31,7 +32,7 @@ export interface Sessions {
   drain(): Promise<void>;
 }
 
-const PRIORITY: Record<Lane, number> = { request: 1, routine: 1, background: 0 };
+const PRIORITY: Record<Lane, number> = { request: 1, background: 0 };
 
 /** Hands out the pool's connections. Work waits in a queue, because the pool knows no priorities. */
 export function shareConnection(
@@ -39,6 +40,7 @@ export function shareConnection(
   onError: (error: Error) => void,
 ): Sessions {
   const queue = new PQueue({ concurrency: size });
+  const prisma = openPrisma(pool);
   let transactions = 0;
   let away = false;
 
@@ -49,24 +51,17 @@ export function shareConnection(
   }
   pool.on("error", report).on("connect", () => (away = false));
 
-  async function transact<T>(terms: Terms, work: (tx: Tx) => Promise<T>, tries = 3): Promise<T> {
+  /** Runs a transaction again after a deadlock, and turns a lost connection into an outage. */
+  async function attempt<T>(transaction: (onStage: OnStage) => Promise<T>, tries = 3): Promise<T> {
     transactions += 1;
     let stage = "beginning" as "beginning" | "working" | "committing";
     try {
-      return await withSession(pool, async (session) => {
-        const { tx, commit, end } = await begin(session, terms);
-        [stage, away] = ["working", false];
-        const working = work(tx).finally(end);
-        const committed = terms.glance ? commit() : undefined;
-        // If a statement fails, its error is the one to tell.
-        committed?.catch(() => {});
-        const result = await working;
-        if (!committed) stage = "committing";
-        await (committed ?? commit());
-        return result;
+      return await transaction((reached) => {
+        stage = reached;
+        if (reached === "working") away = false;
       });
     } catch (cause) {
-      if (tries > 1 && isDeadlock(cause)) return transact(terms, work, tries - 1);
+      if (tries > 1 && isDeadlock(cause)) return attempt(transaction, tries - 1);
       if (stage !== "beginning" && !isLostConnection(cause)) throw cause;
       const outage = new DatabaseUnavailable(stage === "committing", cause);
       report(outage);
@@ -74,14 +69,20 @@ export function shareConnection(
     }
   }
 
+  function transact<T>(lane: Lane, transaction: (onStage: OnStage) => Promise<T>): Promise<T> {
+    return queue.add(() => attempt(transaction), { priority: PRIORITY[lane] });
+  }
+
   /** pg-boss drops the errors of its polls, so a session lost under one is reported from here. */
-  function borrow<T>(lane: Lane, work: (session: pg.PoolClient) => Promise<T>): Promise<T> {
+  function borrow<T>(lane: Lane, work: (session: Session) => Promise<T>): Promise<T> {
     return queue.add(() => withSession(pool, work, report), { priority: PRIORITY[lane] });
   }
 
   return {
     asApplication: (terms, lane, work) =>
-      queue.add(() => transact(terms, work), { priority: PRIORITY[lane] }),
+      transact(lane, (onStage) => prismaTransaction(prisma, terms, work, onStage)),
+    asRoutine: (terms, work) =>
+      transact("request", (onStage) => routineTransaction(pool, terms, work, onStage)),
     asOwner: (sql, values, lane = "background") =>
       borrow(lane, (session) => session.query(sql, values)),
     inOwnerTransaction: (work) =>

@@ -1,111 +1,124 @@
 import pg from "pg";
-import { lendModels, type Models, type Send } from "./models.js";
-import type { Sql } from "./sql.js";
-import { statementsThrough, type Statements } from "./statements.js";
+import { ignore } from "./connection.js";
+import { sql, type Sql } from "./sql.js";
 
-export interface Posts {
+/** A transaction that takes SQL only. */
+export interface SqlTx {
+  $queryRaw<Rows = unknown>(text: TemplateStringsArray | Sql, ...values: unknown[]): Promise<Rows>;
+  /** Returns how many rows it changed. */
+  $executeRaw(text: TemplateStringsArray | Sql, ...values: unknown[]): Promise<number>;
+  /** For a statement that a library wrote, with `$1` for its first value. */
+  $queryRawUnsafe<Rows = unknown>(text: string, ...values: unknown[]): Promise<Rows>;
   /**
-   * Sends a statement without waiting for it, which saves a round trip. If the server refuses it, whatever
-   * is sent next fails with its error, and so does the commit.
+   * Sends a statement without waiting for it. If the server refuses it, whatever is sent next fails
+   * with its error, and so does the commit.
    */
   $post(statement: Sql): void;
 }
 
-export type Tx = Models & Statements & Posts;
-
-/** Work on all of a tenant. A `snapshot` sees every table as of one moment. */
-export type WholeTenant = "snapshot" | "change";
-
-export interface Terms {
-  /** What row-level security lets it see. With neither, it sees no row. */
-  tenantId?: string;
-  directory?: boolean;
-  /** Its statements are planned once for any values. For frequent ones, shaped to need no better. */
-  routine?: boolean;
-  whole?: WholeTenant;
-  /** It only reads, and sends all its statements at once, so its end needn't wait for their answers. */
-  glance?: boolean;
+/** Sends statements to one transaction, in the order in which it is given them. */
+export interface Driver {
+  query(text: string, values: unknown[]): Promise<unknown[]>;
+  execute(text: string, values: unknown[]): Promise<number>;
 }
 
-export interface Transaction {
-  tx: Tx;
-  commit: () => Promise<void>;
-  /** Makes `tx` refuse whatever still arrives, which would run in the session's next transaction. */
-  end: () => void;
-}
+/** Tells how far a transaction has come, which decides what a lost connection means. */
+export type OnStage = (stage: "working" | "committing") => void;
 
-/**
- * Prisma takes the session to be in UTC. The timeout frees the locks of a vanished replica. Without an
- * iterative scan, a vector index would stop before a filter has let enough rows through.
- */
-const SETTINGS = `
-  SET LOCAL ROLE memhub_app;
-  SET LOCAL timezone = 'UTC';
-  SET LOCAL jit = off;
-  SET LOCAL idle_in_transaction_session_timeout = '120s';
-  SET LOCAL hnsw.iterative_scan = relaxed_order`;
-/** A plan outlives the size that its tables had, so it scans none, and is made anew now and then. */
-const ROUTINE = "SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off";
-/** An archive moves at the pace of its reader. */
-const PATIENT = "SET LOCAL idle_in_transaction_session_timeout = '1h'";
-const USES_OF_A_PLAN = 500;
+/** What row-level security lets a transaction see: one tenant's rows, or the list of tenants. */
+export type Scope = { tenantId: string } | { directory: true };
 
-const uses = new WeakMap<pg.PoolClient, number>();
-let modelsThrough: ReturnType<typeof lendModels> | undefined;
+export const IGNORED_A_FAILURE = "The transaction went on past a failed statement.";
 
-export async function begin(session: pg.PoolClient, terms: Terms): Promise<Transaction> {
-  const { tenantId = "", directory = false, routine = false, whole, glance } = terms;
-  const used = (uses.get(session) ?? 0) + 1;
-  uses.set(session, used % USES_OF_A_PLAN);
-  /** What was sent and not waited for. */
-  let ahead: Promise<unknown> = sendOn(session, {
-    text: `
-    BEGIN ${whole === "snapshot" ? "ISOLATION LEVEL REPEATABLE READ" : ""} ${glance ? "READ ONLY" : ""};
-    ${SETTINGS};
-    ${whole ? PATIENT : ""};
-    SET LOCAL memhub.tenant = ${pg.escapeLiteral(tenantId)};
-    SET LOCAL memhub.directory = ${directory ? "on" : "off"};
-    ${routine ? ROUTINE : ""}; ${used === USES_OF_A_PLAN ? "DISCARD PLANS" : ""}`,
-  });
-  // A routine's first statements go out with its beginning, and fail if that does.
-  if (routine) ahead.catch(() => {});
-  else await ahead;
-
-  let open = true;
-  const assertOpen = (): void => {
-    if (!open) throw new Error("The transaction has ended.");
+/** The statement that each transaction starts with. */
+export function applySettings(scope: Scope, more: Record<string, string> = {}): string {
+  const settings = {
+    role: "memhub_app",
+    "memhub.tenant": "tenantId" in scope ? scope.tenantId : "",
+    "memhub.directory": "directory" in scope ? "on" : "off",
+    // Prisma takes the session to be in UTC.
+    timezone: "UTC",
+    jit: "off",
+    // This frees the locks of a replica that has vanished.
+    idle_in_transaction_session_timeout: "120s",
+    // Otherwise a vector index would stop before a filter has let enough rows through.
+    "hnsw.iterative_scan": "relaxed_order",
+    ...more,
   };
-  /** After one failure every statement fails, and the first is the one to tell. */
-  async function inTurn(statement: pg.QueryConfig): Promise<pg.QueryResult> {
-    const answer = sendOn(session, statement);
-    answer.catch(() => {});
-    await ahead;
+  const calls = Object.entries(settings).map(
+    ([name, value]) => `set_config('${name}', ${pg.escapeLiteral(value)}, true)`,
+  );
+  return `SELECT ${calls.join(" || ")}`;
+}
+
+/** The statements of one transaction. */
+export class Statements {
+  #open = true;
+  #posted: Promise<unknown>;
+
+  /** `begun` is the transaction's beginning, if that was sent and not waited for. */
+  constructor(begun: Promise<unknown> = Promise.resolve()) {
+    (this.#posted = begun).catch(ignore);
+  }
+
+  async run<T>(send: () => Promise<T>): Promise<T> {
+    this.#assertOpen();
+    return this.afterPosted(send());
+  }
+
+  /** After one failure every statement fails, so the error of a posted one is told first. */
+  async afterPosted<T>(answer: Promise<T>): Promise<T> {
+    answer.catch(ignore);
+    await this.#posted;
     return answer;
   }
-  const send: Send = async (statement) => {
-    assertOpen();
-    return inTurn(statement);
-  };
-  const statements = statementsThrough(send, routine);
-  const $post = (statement: Sql): void => {
-    assertOpen();
-    (ahead = statements.$executeRaw(statement)).catch(() => {});
-  };
-  const models = (modelsThrough ??= lendModels())(send);
-  return {
-    tx: Object.setPrototypeOf({ ...statements, $post }, models) as Tx,
-    async commit() {
-      const { command } = await inTurn({ text: "COMMIT" });
-      if (command !== "COMMIT") throw new Error("The transaction went on past a failed statement.");
-    },
-    end: () => (open = false),
-  };
+
+  /** Refuses whatever still arrives, which would run in the session's next transaction. */
+  end(): void {
+    this.#open = false;
+  }
+
+  through(driver: Driver): SqlTx {
+    const parts = (given: TemplateStringsArray | Sql, more: unknown[]): [string, unknown[]] => {
+      const { text, values } = "raw" in given ? sql(given, ...more) : given;
+      return [text, values.map(asParameter)];
+    };
+    const tx: SqlTx = {
+      $queryRaw: (text, ...values) => this.run(() => driver.query(...parts(text, values))) as never,
+      $executeRaw: (text, ...values) => this.run(() => driver.execute(...parts(text, values))),
+      $queryRawUnsafe: (text, ...values) =>
+        this.run(() => driver.query(text, values.map(asParameter))) as never,
+      $post: (statement) => {
+        this.#assertOpen();
+        (this.#posted = tx.$executeRaw(statement)).catch(ignore);
+      },
+    };
+    return tx;
+  }
+
+  #assertOpen(): void {
+    if (!this.#open) throw new Error("The transaction has ended.");
+  }
 }
 
-/** Statements that are sent in one turn of the event loop share one write, and run in that order. */
-function sendOn(session: pg.PoolClient, statement: pg.QueryConfig): Promise<pg.QueryResult> {
-  const { stream } = session.connection;
-  stream.cork();
-  process.nextTick(() => stream.uncork());
-  return session.query(statement);
+/** Gives a value the form that `pg` and Prisma both pass on unchanged. */
+function asParameter(value: unknown): unknown {
+  if (value instanceof Float32Array) return asVector(value);
+  return value instanceof Uint8Array ? value : asText(value);
+}
+
+function asText(value: unknown): unknown {
+  if (value === null || value === undefined) return null;
+  if (Array.isArray(value)) return value.map(asText);
+  if (value instanceof Date) return value.toISOString();
+  if (value instanceof Uint8Array) return `\\x${Buffer.from(value).toString("hex")}`;
+  return typeof value === "object" ? JSON.stringify(value) : (value as string | number).toString();
+}
+
+/** pgvector's binary form, because PGlite takes longer to read digits than to search. */
+function asVector(vector: Float32Array): Buffer {
+  const bytes = Buffer.alloc(4 + vector.byteLength);
+  bytes.writeUInt16BE(vector.length);
+  vector.forEach((number, at) => bytes.writeFloatBE(number, 4 + 4 * at));
+  return bytes;
 }

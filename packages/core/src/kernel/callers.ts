@@ -1,4 +1,4 @@
-import { sql, type Sql, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx, type Tx } from "@memhub/db";
 import type { Caller } from "./actors.js";
 import { forbidden } from "./errors.js";
 
@@ -40,7 +40,7 @@ export async function readmit(
 }
 
 /** An actor's rights of today, for work that the hub finishes on its behalf. */
-export async function actingAs(tx: Tx, actorId: string): Promise<Caller> {
+export async function actingAs(tx: SqlTx, actorId: string): Promise<Caller> {
   const [{ suspended, ...caller }] = await tx.$queryRaw<[CallerRow]>`
     SELECT ${CALLER_COLUMNS}, a.id AS "keyId" FROM actors a WHERE a.id = ${actorId}`;
   return { ...caller, readOnly: suspended };

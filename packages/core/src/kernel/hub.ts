@@ -1,4 +1,4 @@
-import type { Database, Tx } from "@memhub/db";
+import type { Database, SqlTx, Tx } from "@memhub/db";
 import type { Embedder, LanguageModel } from "@memhub/models";
 import type { Logger } from "pino";
 import type { Caller } from "./actors.js";
@@ -33,15 +33,18 @@ export interface Changer extends Pick<Caller, "id" | "readOnly"> {
 }
 
 /** A transaction whose events join the audit chain, and whose receipts are kept, as it commits. */
-export interface Change {
+export interface Change<In extends SqlTx = Tx> {
   hub: Hub;
-  tx: Tx;
+  tx: In;
   by: Changer;
   record: (event: NewEvent) => void;
   leave: (receipt: NewReceipt) => void;
   /** One moment for all that the change does, fixed when first asked for: after its locks. */
   now: () => Date;
 }
+
+/** A change without Prisma's models. Whatever a recall or a write calls takes this. */
+export type SqlChange = Change<SqlTx>;
 
 /**
  * How a feature takes part in what others do, without their importing it. `createHub` lists the
@@ -51,7 +54,7 @@ export interface Feature {
   /** Starts its jobs. The hub awaits the function that this may return before it closes. */
   start?(hub: Hub): Promise<(() => Promise<unknown>) | void>;
   /** The memories now have a status other than `ACTIVE`. */
-  retired?(change: Change, ids: readonly string[], status: MemoryStatus): Promise<unknown>;
+  retired?: (change: SqlChange, ids: readonly string[], status: MemoryStatus) => Promise<unknown>;
   /** The memories are `ACTIVE` again, or for the first time after being held. */
   restored?(change: Change, ids: readonly string[]): Promise<unknown>;
   /** The memory has a new revision, which may have another audience or another text. */

@@ -1,4 +1,4 @@
-import { sql, type Tx } from "@memhub/db";
+import { sql, type SqlTx, type Tx } from "@memhub/db";
 import { digestOf, newSalt } from "../kernel/ids.js";
 import type { NewEvent } from "../kernel/records.js";
 
@@ -30,7 +30,7 @@ export async function startChain(tx: Tx): Promise<void> {
  * gapless and visible in order, and makes every other change of the tenant wait.
  */
 export async function appendToChain<Event extends NewEvent>(
-  tx: Tx,
+  tx: SqlTx,
   actorId: string,
   events: readonly Event[],
 ): Promise<(Event & { sequence: number })[]> {

@@ -1,6 +1,6 @@
-import { raw, sql, type Lane, type Tx } from "@memhub/db";
+import { raw, sql, type Lane, type SqlTx } from "@memhub/db";
 import type { Caller } from "../kernel/actors.js";
-import type { Change, Changer, Hub } from "../kernel/hub.js";
+import type { Change, Changer, Hub, SqlChange } from "../kernel/hub.js";
 import type { NewEvent, NewReceipt } from "../kernel/records.js";
 import { assertNotReadOnly } from "../kernel/rights.js";
 import { appendToChain } from "./chain.js";
@@ -14,21 +14,32 @@ export async function inChange<T>(
   lane?: Lane,
 ): Promise<T> {
   assertNotReadOnly(by);
-  const { result, logged } = await hub.db.inTenant(
-    by.tenant.id,
-    (tx) => inChangeOf(hub, tx, by, work),
-    lane,
-  );
-  if (logged) hub.wakeUps.announce(by.tenant.id);
-  return result;
+  const { id } = by.tenant;
+  return announce(hub, id, await hub.db.inTenant(id, (tx) => inChangeOf(hub, tx, by, work), lane));
+}
+
+/** The same in a routine transaction, for recalls and writes. */
+export async function inRoutineChange<T>(
+  hub: Hub,
+  by: Changer,
+  work: (change: SqlChange) => Promise<T>,
+): Promise<T> {
+  assertNotReadOnly(by);
+  const { id } = by.tenant;
+  return announce(hub, id, await hub.db.inRoutine(id, (tx) => inChangeOf(hub, tx, by, work)));
+}
+
+function announce<T>(hub: Hub, tenantId: string, done: { result: T; logged: boolean }): T {
+  if (done.logged) hub.wakeUps.announce(tenantId);
+  return done.result;
 }
 
 /** For a transaction that is already open. This must be the last thing done in it. */
-export async function inChangeOf<T>(
+export async function inChangeOf<T, In extends SqlTx>(
   hub: Hub,
-  tx: Tx,
+  tx: In,
   by: Changer,
-  work: (change: Change) => Promise<T>,
+  work: (change: Change<In>) => Promise<T>,
 ): Promise<{ result: T; logged: boolean }> {
   const events: NewEvent[] = [];
   const receipts: NewReceipt[] = [];
@@ -52,7 +63,7 @@ export async function inChangeOf<T>(
  * finds the first committed, and issues the correction.
  */
 async function writeRecords(
-  tx: Tx,
+  tx: SqlTx,
   by: Changer,
   events: NewEvent[],
   receipts: NewReceipt[],
@@ -71,13 +82,8 @@ async function writeRecords(
 }
 
 /** A read may have to enter the chain too, whatever its key may write. */
-export function inRead<T>(
-  hub: Hub,
-  by: Caller,
-  work: (read: Change) => Promise<T>,
-  lane?: Lane,
-): Promise<T> {
-  return inChange(hub, { ...by, readOnly: false }, work, lane);
+export function inRead<T>(hub: Hub, by: Caller, work: (read: Change) => Promise<T>): Promise<T> {
+  return inChange(hub, { ...by, readOnly: false }, work);
 }
 
 /** The hub acts in each tenant under the tenant's own id. */
@@ -86,7 +92,7 @@ export function theHubIn(tenantId: string): Changer {
 }
 
 /** Makes transactions that name the same thing take turns. Take these before any row lock. */
-export async function takeTurn({ tx, by }: Change, ...name: string[]): Promise<void> {
+export async function takeTurn({ tx, by }: SqlChange, ...name: string[]): Promise<void> {
   const key = JSON.stringify([by.tenant.id, ...name]);
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${key}, 0))`;
 }

@@ -1,4 +1,4 @@
-import type { Tx } from "@memhub/db";
+import type { SqlTx } from "@memhub/db";
 import { readableByActor } from "../kernel/readable.js";
 import type { Correcting, CorrectionKind } from "../kernel/records.js";
 import { appendToChain } from "./chain.js";
@@ -11,7 +11,7 @@ export interface Outdated {
 
 /** Once a memory is withdrawn from an agent, it hears no more of it until it is shown it again. */
 export async function correctThoseShown(
-  tx: Tx,
+  tx: SqlTx,
   events: readonly {
     sequence: number;
     targetId: string | null;
@@ -39,7 +39,7 @@ export async function correctThoseShown(
 
 /** Each gets an event of its own, because streams have already passed the change that caused it. */
 export async function correctLate(
-  tx: Tx,
+  tx: SqlTx,
   tenantId: string,
   outdated: readonly Outdated[],
 ): Promise<void> {
@@ -50,12 +50,13 @@ export async function correctLate(
     details,
   }));
   const chained = await appendToChain(tx, tenantId, events);
-  await tx.correction.createMany({
-    data: chained.map(({ sequence, targetId, details }) => ({
-      ...details,
-      sequence,
-      memoryId: targetId,
-      at: new Date(),
-    })),
-  });
+  const rows = chained.map(({ sequence, targetId, details }) => ({
+    ...details,
+    sequence,
+    id: targetId,
+  }));
+  await tx.$executeRaw`
+    INSERT INTO corrections (agent_id, sequence, memory_id, at, kind)
+    SELECT "agentId", sequence, id, ${new Date()}::timestamptz, kind
+    FROM jsonb_to_recordset(${JSON.stringify(rows)}::jsonb) AS late ("agentId" uuid, sequence bigint, id uuid, kind text)`;
 }

@@ -1,10 +1,13 @@
-import type { Tx } from "@memhub/db";
+import type { SqlTx } from "@memhub/db";
 import { readableByActor } from "../kernel/readable.js";
 import type { NewReceipt } from "../kernel/records.js";
 import type { Outdated } from "./corrections.js";
 
 /** Receipts stay off the audit chain's lock. Returns what has changed since it was read. */
-export async function keepReceipts(tx: Tx, receipts: readonly NewReceipt[]): Promise<Outdated[]> {
+export async function keepReceipts(
+  tx: SqlTx,
+  receipts: readonly NewReceipt[],
+): Promise<Outdated[]> {
   if (receipts.length === 0) return [];
   const heads = receipts.map(({ id, actorId, kind, question }) => ({
     id,

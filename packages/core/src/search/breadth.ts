@@ -1,4 +1,4 @@
-import { sql, type Sql, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx } from "@memhub/db";
 import { LRUCache } from "lru-cache";
 import { ARM_DEPTH } from "./arm.js";
 
@@ -19,7 +19,7 @@ export const VERY_FEW: number = ALWAYS_FEW.forEachWanted * ARM_DEPTH;
  * The vector index holds every tenant's passages, and a walk steps over all that it may not return.
  */
 export async function countEligible(
-  tx: Tx,
+  tx: SqlTx,
   eligible: Sql,
   wanted: number = ARM_DEPTH,
 ): Promise<number> {

@@ -1,4 +1,4 @@
-import { sql, type Sql, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx } from "@memhub/db";
 import type { AskedTerm } from "@memhub/text";
 import { LRUCache } from "lru-cache";
 import { INDEXED } from "./indexing.js";
@@ -31,7 +31,7 @@ export function postingsOf(terms: readonly AskedTerm[], where: Sql = sql`TRUE`):
           WHERE term BETWEEN asked.first AND asked.last AND ${where} GROUP BY memory_id, term_count`;
 }
 
-export async function corpusOf(tx: Tx, tenantId: string): Promise<Corpus> {
+export async function corpusOf(tx: SqlTx, tenantId: string): Promise<Corpus> {
   const cached = corpora.get(tenantId);
   if (cached) return cached;
   const [corpus] = await tx.$queryRaw<[Corpus]>`
@@ -43,7 +43,7 @@ export async function corpusOf(tx: Tx, tenantId: string): Promise<Corpus> {
 
 /** Rarest first. */
 export async function countHolders(
-  tx: Tx,
+  tx: SqlTx,
   tenantId: string,
   terms: readonly AskedTerm[],
 ): Promise<CountedTerm[]> {

@@ -1,4 +1,4 @@
-import { sql, type Sql, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx } from "@memhub/db";
 import { mentionedKeys } from "@memhub/text";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
 import { countEligible, idsOf, isAmong, VERY_FEW } from "./breadth.js";
@@ -21,7 +21,7 @@ export interface GraphMatch extends Candidate {
 
 /** Memories about the entities that a question names, and about those up to two relations away. */
 export async function matchEntities(
-  tx: Tx,
+  tx: SqlTx,
   tenantId: string,
   question: string,
   eligible: Sql,

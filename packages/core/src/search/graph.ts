@@ -1,7 +1,7 @@
 import { sql, type Sql, type Tx } from "@memhub/db";
 import type { ExtractedGraph } from "@memhub/text";
 import { v5 } from "uuid";
-import type { Change } from "../kernel/hub.js";
+import type { SqlChange } from "../kernel/hub.js";
 import { isPersonal, type Personal } from "../kernel/personal-data.js";
 import { joinEligible } from "./arm.js";
 
@@ -47,7 +47,7 @@ export function merged(entityId: Sql): Sql {
 }
 
 export function addToGraph(
-  { tx, by }: Change,
+  { tx, by }: SqlChange,
   memoryId: string,
   { graph, personal }: { graph: ExtractedGraph; personal: readonly Personal[] },
 ): void {

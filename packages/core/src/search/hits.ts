@@ -1,4 +1,4 @@
-import type { Tx } from "@memhub/db";
+import type { SqlTx } from "@memhub/db";
 import { periodsIn, type Period } from "@memhub/text";
 import type { Caller } from "../kernel/actors.js";
 import type { MemoryFilter } from "../store/filter.js";
@@ -32,7 +32,7 @@ export interface Leads extends Pick<Evidence, "keywords" | "entities"> {
 }
 
 export async function findLeads(
-  tx: Tx,
+  tx: SqlTx,
   asker: Caller,
   { query, filter = {}, asOf }: Omit<Search, "question">,
 ): Promise<Leads> {
@@ -49,7 +49,7 @@ export async function findLeads(
 
 /** The best answers among what the asker may read. Whoever shows them must deliver them. */
 export async function findHits(
-  tx: Tx,
+  tx: SqlTx,
   asker: Caller,
   search: Search,
   leads?: Promise<Leads>,

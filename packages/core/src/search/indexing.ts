@@ -1,6 +1,6 @@
-import { sql, type Sql, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx, type Tx } from "@memhub/db";
 import type { Keywords } from "@memhub/text";
-import type { Change } from "../kernel/hub.js";
+import type { SqlChange } from "../kernel/hub.js";
 import type { Embedding } from "./embeddings.js";
 
 export const EMBED_BACKLOG = "embed-backlog";
@@ -12,7 +12,7 @@ export const EMBED_BACKLOG = "embed-backlog";
 export const INDEXED: Sql = sql`m.type <> 'OUTCOME'`;
 
 /** A statement for each, because a vector goes in binary only as a parameter of its own. */
-export function addPassages(tx: Tx, memoryId: string, { space, vectors }: Embedding): void {
+export function addPassages(tx: SqlTx, memoryId: string, { space, vectors }: Embedding): void {
   for (const [index, vector] of vectors.entries()) {
     tx.$post(sql`
       INSERT INTO passages (memory_id, ordinal, space, embedding)
@@ -22,7 +22,7 @@ export function addPassages(tx: Tx, memoryId: string, { space, vectors }: Embedd
 
 /** Makes a memory findable by keyword at once, and by meaning at once or through a job. */
 export async function addToIndex(
-  { hub, tx, by }: Change,
+  { hub, tx, by }: SqlChange,
   memoryId: string,
   { keywords, embedding }: { keywords: Keywords; embedding: Embedding | null },
 ): Promise<void> {

@@ -1,4 +1,4 @@
-import { raw, sql, type Sql, type Tx } from "@memhub/db";
+import { raw, sql, type Sql, type SqlTx } from "@memhub/db";
 import { askedTermsOf } from "@memhub/text";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
 import { countEligible, idsOf, isAmong, VERY_FEW } from "./breadth.js";
@@ -26,7 +26,7 @@ export interface KeywordMatch extends Candidate {
 
 /** BM25. Its term statistics span the tenant, whoever asks; the matches are the caller's own. */
 export async function matchKeywords(
-  tx: Tx,
+  tx: SqlTx,
   tenantId: string,
   question: string,
   eligible: Sql,

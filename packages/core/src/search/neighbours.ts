@@ -1,4 +1,4 @@
-import { allOf, sql, type Sql, type Tx } from "@memhub/db";
+import { allOf, sql, type Sql, type SqlTx } from "@memhub/db";
 import { MIN_CANDIDATE_SIMILARITY } from "@memhub/text";
 import type { Caller } from "../kernel/actors.js";
 import { readableBy } from "../kernel/readable.js";
@@ -33,7 +33,7 @@ export function competingWith(writer: Caller, subject: Subject): Sql {
 
 /** What the writer may read that comes closest to the subject: by meaning, or failing that by words. */
 export async function findNeighbours(
-  tx: Tx,
+  tx: SqlTx,
   writer: Caller,
   subject: Subject,
   embedding: Embedding | null,

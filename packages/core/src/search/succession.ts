@@ -1,4 +1,4 @@
-import type { Tx } from "@memhub/db";
+import type { SqlTx } from "@memhub/db";
 import type { Caller } from "../kernel/actors.js";
 import { headsOf } from "../store/links.js";
 import type { Memory } from "../store/memory.js";
@@ -22,7 +22,7 @@ export interface Wanted {
 
 /** Loads the best matches. A superseded one brings in its current successor, at the better score. */
 export async function bestOf(
-  tx: Tx,
+  tx: SqlTx,
   asker: Caller,
   view: View,
   ranked: readonly Ranked[],

@@ -1,4 +1,4 @@
-import { sql, type Sql, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx } from "@memhub/db";
 import { CANDIDATE_COLUMNS, type Candidate } from "./arm.js";
 import { dateFactor, type Cues } from "./cues.js";
 import { NO_PARTS, relevanceOf, type Match } from "./fusion.js";
@@ -32,7 +32,7 @@ export function anchorsAmong(matches: readonly Match[], cues: Cues): Candidate[]
 
 /** Places are counted among eligible memories: a stored position would betray the hidden ones. */
 export async function neighboursOf(
-  tx: Tx,
+  tx: SqlTx,
   anchors: readonly Candidate[],
   eligible: Sql,
 ): Promise<ThreadNeighbour[]> {

@@ -1,4 +1,4 @@
-import { literal, raw, sql, type Sql, type Tx } from "@memhub/db";
+import { literal, raw, sql, type Sql, type SqlTx } from "@memhub/db";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
 import { countEligible, MANY } from "./breadth.js";
 import type { QuestionVector } from "./embeddings.js";
@@ -16,7 +16,7 @@ export interface VectorMatch extends Candidate {
 }
 
 export async function matchMeaning(
-  tx: Tx,
+  tx: SqlTx,
   question: Pick<QuestionVector, "space" | "dimensions" | "vector">,
   eligible: Sql,
   depth: number = ARM_DEPTH,
@@ -64,7 +64,7 @@ export async function matchMeaning(
  * The planner takes every tenant to be of average size. Among many small ones, it would sort all of
  * a large one's passages rather than walk the index.
  */
-function inIndexOrder<Row>(tx: Tx, query: Sql): Promise<Row[]> {
+function inIndexOrder<Row>(tx: SqlTx, query: Sql): Promise<Row[]> {
   tx.$post(sql`SET LOCAL enable_sort = off`);
   const rows = tx.$queryRaw<Row[]>(query);
   tx.$post(sql`SET LOCAL enable_sort = on`);

@@ -1,4 +1,4 @@
-import { sql, type Sql, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx } from "@memhub/db";
 import type { Caller } from "../kernel/actors.js";
 import { readableBy } from "../kernel/readable.js";
 import { columnsOf, FIXED_FIELDS } from "../store/fields.js";
@@ -10,7 +10,7 @@ import { memoryColumns, withIds } from "../store/rows.js";
 export interface View {
   /** A condition on the row `m` of `memories`. */
   eligible: Sql;
-  select(tx: Tx, ids: readonly string[]): Promise<Memory[]>;
+  select(tx: SqlTx, ids: readonly string[]): Promise<Memory[]>;
 }
 
 export function viewOf(caller: Caller, filter: MemoryFilter, asOf?: Date): View {

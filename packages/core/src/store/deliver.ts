@@ -1,6 +1,6 @@
 import { raw, sql, type Sql } from "@memhub/db";
 import type { Caller } from "../kernel/actors.js";
-import type { Change, Hub } from "../kernel/hub.js";
+import type { Change, Hub, SqlChange } from "../kernel/hub.js";
 import { newId } from "../kernel/ids.js";
 import type { NewReceipt, ReceiptKind } from "../kernel/records.js";
 import { assertRole, seesPersonalData } from "../kernel/rights.js";
@@ -25,7 +25,7 @@ export type DeliveredMemory = Delivered<Memory>;
  * masked. `OWN` is for what the caller has just written, which tells it nothing and needs no receipt.
  */
 export function deliver<Item extends Shown>(
-  read: Change,
+  read: SqlChange,
   caller: Caller,
   kind: ReceiptKind | "OWN",
   shown: readonly Item[],
@@ -41,7 +41,7 @@ export function deliver<Item extends Shown>(
 }
 
 export function deliverOne(
-  read: Change,
+  read: SqlChange,
   caller: Caller,
   memory: Memory,
   kind: "LOOKUP" | "OWN" = "LOOKUP",
@@ -55,7 +55,7 @@ export function deliverOne(
  * The receipt names exactly the memories that `compose` says are in the answer.
  */
 export function deliverAnswer<Answer>(
-  read: Change,
+  read: SqlChange,
   caller: Caller,
   { kind, question, asOf }: Pick<NewReceipt, "kind" | "question"> & { asOf?: Date | undefined },
   compose: (view: (memory: Memory) => DeliveredMemory) => {
@@ -106,7 +106,7 @@ function viewedBy<Item extends Viewable>(caller: Caller, item: Item): Delivered<
 }
 
 function leaveReceipt(
-  { leave, record }: Change,
+  { leave, record }: SqlChange,
   caller: Caller,
   receipt: Pick<NewReceipt, "kind" | "question" | "correctable"> & { shown: readonly Shown[] },
 ): string {

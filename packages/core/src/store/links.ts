@@ -1,5 +1,5 @@
-import { sql, type Sql, type Tx } from "@memhub/db";
-import type { Change } from "../kernel/hub.js";
+import { sql, type Sql, type SqlTx, type Tx } from "@memhub/db";
+import type { Change, SqlChange } from "../kernel/hub.js";
 import { newId } from "../kernel/ids.js";
 import { withIds } from "./rows.js";
 
@@ -15,15 +15,15 @@ export interface Grounds {
 const LONGEST_CHAIN = 10_000;
 
 export async function addLinks(
-  { tx, by, now }: Change,
+  { tx, by, now }: SqlChange,
   memories: readonly { id: string }[],
   successor: { id: string },
   grounds: Grounds,
 ): Promise<void> {
-  const shared = { ...grounds, successorId: successor.id, actorId: by.id, createdAt: now() };
-  await tx.supersession.createMany({
-    data: memories.map(({ id }) => ({ ...shared, id: newId(), memoryId: id })),
-  });
+  await tx.$executeRaw`
+    INSERT INTO supersessions (id, memory_id, successor_id, actor_id, created_at, basis, reason)
+    SELECT id, memory_id, ${successor.id}::uuid, ${by.id}::uuid, ${now()}::timestamptz, ${grounds.basis}, ${grounds.reason}
+    FROM unnest(${memories.map(() => newId())}::uuid[], ${memories.map(({ id }) => id)}::uuid[]) AS link (id, memory_id)`;
 }
 
 /** For memories that become active again. */
@@ -45,7 +45,7 @@ export function holding(moment?: Date): Sql {
 
 /** For each superseded memory, the id at the end of its chain, readable or not. */
 export async function headsOf(
-  tx: Tx,
+  tx: SqlTx,
   ids: readonly string[],
   moment?: Date,
 ): Promise<Map<string, string>> {

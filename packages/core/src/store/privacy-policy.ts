@@ -1,4 +1,4 @@
-import type { Tx } from "@memhub/db";
+import type { SqlTx } from "@memhub/db";
 import { PII_KINDS, type PiiKind } from "@memhub/text";
 import { SCOPES, type Scope } from "../kernel/audience.js";
 
@@ -23,7 +23,7 @@ export function actionFor(policy: PrivacyPolicy, kind: PiiKind, scope: Scope): P
   return rule?.action ?? defaultAction(kind, scope);
 }
 
-export async function readPolicy(tx: Tx): Promise<PrivacyPolicy> {
+export async function readPolicy(tx: SqlTx): Promise<PrivacyPolicy> {
   const own = await tx.$queryRaw<PrivacyRule[]>`SELECT kind, scope, action FROM privacy_rules`;
   return PII_KINDS.flatMap((kind) =>
     SCOPES.map((scope) => ({ kind, scope, action: actionFor(own, kind, scope) })),

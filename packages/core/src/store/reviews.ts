@@ -1,4 +1,4 @@
-import { allOf, sql, type Sql, type Tx } from "@memhub/db";
+import { allOf, sql, type Sql, type SqlTx, type Tx } from "@memhub/db";
 import type { Caller } from "../kernel/actors.js";
 import type { Audience } from "../kernel/audience.js";
 import { isId } from "../kernel/ids.js";
@@ -89,7 +89,7 @@ export function reviewAsSeenBy(caller: Caller, review: Review): Review {
 
 /** Those of the memories that have an open conflict with one that the caller may read too. */
 export async function contestedAmong(
-  tx: Tx,
+  tx: SqlTx,
   caller: Caller,
   ids: readonly string[],
   moment?: Date,

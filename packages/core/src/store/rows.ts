@@ -1,4 +1,4 @@
-import { sql, type Sql, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx, type Tx } from "@memhub/db";
 import type { Caller } from "../kernel/actors.js";
 import { actorWithId } from "../kernel/directory.js";
 import { notFound } from "../kernel/errors.js";
@@ -32,7 +32,7 @@ export function memoryColumns(moment: Date = new Date()): Sql {
 
 /** The memories `m` that meet the condition and that the caller may read. `rest` orders or locks. */
 export function selectReadable(
-  tx: Tx,
+  tx: SqlTx,
   caller: Caller,
   condition: Sql,
   rest: Sql = sql``,
@@ -43,7 +43,7 @@ export function selectReadable(
 }
 
 /** For the hub's own jobs, which show nothing to anyone. */
-export function selectForUpkeep(tx: Tx, condition: Sql, rest: Sql = sql``): Promise<Memory[]> {
+export function selectForUpkeep(tx: SqlTx, condition: Sql, rest: Sql = sql``): Promise<Memory[]> {
   return tx.$queryRaw`SELECT ${memoryColumns()} FROM memories m WHERE ${condition} ${rest}`;
 }
 
@@ -55,7 +55,7 @@ export function withIds(ids: readonly string[]): Sql {
 }
 
 export async function readableMemory(
-  tx: Tx,
+  tx: SqlTx,
   caller: Caller,
   id: string,
   rest?: Sql,
@@ -65,7 +65,7 @@ export async function readableMemory(
   return memory;
 }
 
-export function lockReadableMemory(tx: Tx, caller: Caller, id: string): Promise<Memory> {
+export function lockReadableMemory(tx: SqlTx, caller: Caller, id: string): Promise<Memory> {
   return readableMemory(tx, caller, id, LOCKED);
 }
 

@@ -1,5 +1,5 @@
 import type { Caller } from "../kernel/actors.js";
-import type { Change, Hub } from "../kernel/hub.js";
+import type { Hub, SqlChange } from "../kernel/hub.js";
 import { findNeighbours } from "../search/neighbours.js";
 import { describeWithModel } from "./describe-with-model.js";
 import { judgeWithModel } from "./judge-with-model.js";
@@ -38,7 +38,7 @@ export interface Enrichment {
 
 /** Has the language model, if there is one, look at the memory once the change has committed. */
 export async function enrichLater(
-  { hub, tx, by }: Change,
+  { hub, tx, by }: SqlChange,
   memoryId: string,
   startAfter?: Date,
 ): Promise<void> {

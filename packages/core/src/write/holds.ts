@@ -1,10 +1,11 @@
-import { sql, type Tx } from "@memhub/db";
-import type { Change } from "../kernel/hub.js";
+import { sql, type SqlTx, type Tx } from "@memhub/db";
+import type { Change, SqlChange } from "../kernel/hub.js";
 import { digestOf } from "../kernel/ids.js";
 import { findPersonal } from "../kernel/personal-data.js";
 import { draftOf, textsOf } from "../store/draft.js";
 import type { Memory, Standing } from "../store/memory.js";
 import type { PrivacyPolicy } from "../store/privacy-policy.js";
+import type { Review, ReviewKind } from "../store/reviews.js";
 import { asItRead } from "../store/revisions.js";
 import { retire } from "./retire.js";
 import { openReview } from "./reviews.js";
@@ -19,7 +20,7 @@ export async function hold<Held extends Standing>(change: Change, memory: Held):
 
 /** Opens the review that every held memory has. */
 export async function requestRelease(
-  change: Change,
+  change: SqlChange,
   memory: Standing,
   supersedes?: string[],
 ): Promise<void> {
@@ -42,21 +43,25 @@ export async function isProposedRule(tx: Tx, memoryId: string): Promise<boolean>
   return (await proposalOf(tx, memoryId)) !== null;
 }
 
-async function proposalOf(tx: Tx, memoryId: string): Promise<{ reason: string | null } | null> {
-  const latest = await tx.review.findFirst({
-    where: { memoryId, kind: "RULE" },
-    orderBy: { id: "desc" },
-  });
+async function proposalOf(tx: SqlTx, memoryId: string): Promise<{ reason: string | null } | null> {
+  const latest = await latestReview(tx, memoryId, "RULE");
   return latest?.status === "APPROVED" ? null : latest;
 }
 
 /** What a held write said that it supersedes. That outlasts edits, which replace its review. */
-export async function namedWhileHeld(tx: Tx, memoryId: string): Promise<string[]> {
-  const latest = await tx.review.findFirst({
-    where: { memoryId, kind: "HELD_WRITE" },
-    orderBy: { id: "desc" },
-  });
-  return latest?.supersedes ?? [];
+export async function namedWhileHeld(tx: SqlTx, memoryId: string): Promise<string[]> {
+  return (await latestReview(tx, memoryId, "HELD_WRITE"))?.supersedes ?? [];
+}
+
+async function latestReview(
+  tx: SqlTx,
+  memoryId: string,
+  kind: ReviewKind,
+): Promise<Pick<Review, "status" | "reason" | "supersedes"> | null> {
+  const [latest = null] = await tx.$queryRaw<Review[]>`
+    SELECT status, reason, supersedes FROM reviews
+    WHERE memory_id = ${memoryId} AND kind = ${kind} ORDER BY id DESC LIMIT 1`;
+  return latest;
 }
 
 /** What is already stored can't be blocked, so it is held for a person to decide. */

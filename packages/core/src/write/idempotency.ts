@@ -1,7 +1,7 @@
 import { isNil, omitBy } from "es-toolkit";
 import type { Caller } from "../kernel/actors.js";
 import { HubError } from "../kernel/errors.js";
-import type { Change } from "../kernel/hub.js";
+import type { SqlChange } from "../kernel/hub.js";
 import { digestOf } from "../kernel/ids.js";
 import { takeTurn } from "../ledger/change.js";
 import type { Memory } from "../store/memory.js";
@@ -20,14 +20,14 @@ export function attemptOf(input: { idempotencyKey?: string | undefined }): Attem
 
 /** The memory that an earlier attempt stored. Attempts with one key take turns from here on. */
 export async function earlierResult(
-  change: Change,
+  change: SqlChange,
   caller: Caller,
   { keyDigest, inputDigest }: Attempt,
 ): Promise<Memory | null> {
   await takeTurn(change, "idempotency", caller.id, keyDigest);
-  const earlier = await change.tx.idempotencyKey.findFirst({
-    where: { actorId: caller.id, keyDigest },
-  });
+  const [earlier] = await change.tx.$queryRaw<{ inputDigest: string; memoryId: string }[]>`
+    SELECT input_digest AS "inputDigest", memory_id AS "memoryId" FROM idempotency_keys
+    WHERE actor_id = ${caller.id} AND key_digest = ${keyDigest}`;
   if (!earlier) return null;
   if (earlier.inputDigest !== inputDigest) throw reused("was used with other input");
   const [memory] = await selectReadable(change.tx, caller, withIds([earlier.memoryId]));
@@ -35,10 +35,14 @@ export async function earlierResult(
   return memory;
 }
 
-export async function keepResult(change: Change, attempt: Attempt, memory: Memory): Promise<void> {
-  await change.tx.idempotencyKey.createMany({
-    data: { ...attempt, actorId: change.by.id, memoryId: memory.id },
-  });
+export async function keepResult(
+  change: SqlChange,
+  attempt: Attempt,
+  memory: Memory,
+): Promise<void> {
+  await change.tx.$executeRaw`
+    INSERT INTO idempotency_keys (actor_id, key_digest, input_digest, memory_id)
+    VALUES (${change.by.id}, ${attempt.keyDigest}, ${attempt.inputDigest}, ${memory.id})`;
 }
 
 function reused(how: string): HubError {

@@ -1,10 +1,10 @@
 import type { Caller } from "../kernel/actors.js";
-import type { Change, Hub } from "../kernel/hub.js";
+import type { Hub, SqlChange } from "../kernel/hub.js";
 import { parse } from "../kernel/input.js";
 import { withoutAnswer } from "../kernel/language-model.js";
 import { refuseSecrets } from "../kernel/refuse-secrets.js";
 import { assertCanWrite } from "../kernel/rights.js";
-import { inChange } from "../ledger/change.js";
+import { inRoutineChange } from "../ledger/change.js";
 import type { DeliveredMemory } from "../store/deliver.js";
 import { newDraft } from "../store/draft.js";
 import type { Memory } from "../store/memory.js";
@@ -73,35 +73,30 @@ export async function commit(
   const improved = write.strong && (await consult(hub, caller, local).catch(withoutAnswer));
   const prepared = improved || local;
 
-  return inChange(
-    hub,
-    caller,
-    async (change) => {
-      const earlier = attempt && (await earlierResult(change, caller, attempt));
-      if (earlier) {
-        const settled = { memory: earlier, superseded: [], possibleConflicts: [] };
-        return { ...deliverSettled(change, caller, settled), duplicate: true };
-      }
+  return inRoutineChange(hub, caller, async (change) => {
+    const earlier = attempt && (await earlierResult(change, caller, attempt));
+    if (earlier) {
+      const settled = { memory: earlier, superseded: [], possibleConflicts: [] };
+      return { ...deliverSettled(change, caller, settled), duplicate: true };
+    }
 
-      await takeTurnOnKey(change, prepared.draft);
-      const { memory: found, duplicate } = await insertOnce(change, prepared);
-      await lockNamed(change, caller, named, found.id);
-      const relinks = duplicate && named.length > 0;
-      const memory = relinks ? await lockReadableMemory(change.tx, caller, found.id) : found;
-      if (attempt) await keepResult(change, attempt, memory);
-      if (memory.status === "HELD" && !duplicate) await requestRelease(change, memory, named);
+    await takeTurnOnKey(change, prepared.draft);
+    const { memory: found, duplicate } = await insertOnce(change, prepared);
+    await lockNamed(change, caller, named, found.id);
+    const relinks = duplicate && named.length > 0;
+    const memory = relinks ? await lockReadableMemory(change.tx, caller, found.id) : found;
+    if (attempt) await keepResult(change, attempt, memory);
+    if (memory.status === "HELD" && !duplicate) await requestRelease(change, memory, named);
 
-      const { embedding, suspected } = prepared;
-      const leads = duplicate ? { named } : { named, suspected, detect: { embedding } };
-      const settled = await settle(change, caller, memory, leads);
-      return { ...deliverSettled(change, caller, settled), duplicate };
-    },
-    "routine",
-  );
+    const { embedding, suspected } = prepared;
+    const leads = duplicate ? { named } : { named, suspected, detect: { embedding } };
+    const settled = await settle(change, caller, memory, leads);
+    return { ...deliverSettled(change, caller, settled), duplicate };
+  });
 }
 
 export async function insertOnce(
-  change: Change,
+  change: SqlChange,
   prepared: Prepared,
   status?: "HELD",
 ): Promise<{ memory: Memory; duplicate: boolean }> {

@@ -1,5 +1,5 @@
 import { sql } from "@memhub/db";
-import type { Change } from "../kernel/hub.js";
+import type { Change, SqlChange } from "../kernel/hub.js";
 import type { MemoryStatus } from "../kernel/kinds.js";
 import type { CorrectionKind } from "../kernel/records.js";
 import { addLinks, undoLinks, type Grounds } from "../store/links.js";
@@ -26,7 +26,7 @@ export interface Retirement extends StatusChange {
  * their open reviews are withdrawn, and every feature does its follow-up in the same transaction.
  */
 export async function retire(
-  change: Change,
+  change: SqlChange,
   memories: readonly Standing[],
   how: Retirement,
 ): Promise<void> {
@@ -53,7 +53,7 @@ export async function activate(
 
 /** Retires a memory in favour of another. Both are locked and active, so no cycle can form. */
 export async function supersede(
-  change: Change,
+  change: SqlChange,
   memory: Standing,
   successor: { id: string },
   { basis, reason }: Grounds,
@@ -75,7 +75,7 @@ const CORRECTIONS: Partial<Record<MemoryStatus, CorrectionKind>> = {
 
 /** Closes the interval of the memories' last status and opens the next. */
 async function recordStatus(
-  change: Change,
+  change: SqlChange,
   memories: readonly Standing[],
   { status, action, reason, batchId, details: more, corrects: told }: StatusChange,
 ): Promise<void> {

@@ -1,5 +1,5 @@
 import { audienceOf, type Audience } from "../kernel/audience.js";
-import type { Change } from "../kernel/hub.js";
+import type { Change, SqlChange } from "../kernel/hub.js";
 import { newId } from "../kernel/ids.js";
 import type { Review } from "../store/reviews.js";
 
@@ -14,7 +14,7 @@ export interface NewReview
 }
 
 export async function openReview(
-  change: Change,
+  change: SqlChange,
   { memory, audience, ...request }: NewReview,
 ): Promise<Review> {
   const review: Review = {
@@ -35,8 +35,13 @@ export async function openReview(
     decisionReason: null,
     closedAt: null,
   };
-  await change.tx.review.createMany({ data: review });
   const { kind, memoryId, revision, rivalId } = review;
+  await change.tx.$executeRaw`
+    INSERT INTO reviews (id, kind, status, memory_id, revision, rival_id, basis, scope, fleet_id,
+                         min_trust, supersedes, requester_id, created_at, reason)
+    VALUES (${review.id}, ${kind}, ${review.status}, ${memoryId}, ${revision}, ${rivalId}, ${review.basis},
+            ${review.scope}, ${review.fleetId}, ${review.minTrust}, ${review.supersedes},
+            ${review.requesterId}, ${review.createdAt}, ${review.reason})`;
   const details = { kind, memoryId, revision, rivalId };
   change.record({ action: "review.opened", targetId: review.id, details });
   return review;
@@ -61,7 +66,10 @@ export async function closeReview(
 }
 
 /** A decision applies to the exact revision reviewed, so any change to a memory ends its reviews. */
-export async function withdrawReviews(change: Change, memoryIds: readonly string[]): Promise<void> {
+export async function withdrawReviews(
+  change: SqlChange,
+  memoryIds: readonly string[],
+): Promise<void> {
   const withdrawn = await change.tx.$queryRaw<Pick<Review, "id" | "kind" | "memoryId">[]>`
     UPDATE reviews SET status = 'WITHDRAWN', closed_at = ${change.now()}
     WHERE status = 'OPEN'

@@ -2,7 +2,7 @@ import { sql } from "@memhub/db";
 import { compareClaims, PII_KINDS } from "@memhub/text";
 import type { Caller } from "../kernel/actors.js";
 import { HubError, notFound } from "../kernel/errors.js";
-import type { Change } from "../kernel/hub.js";
+import type { SqlChange } from "../kernel/hub.js";
 import { isCallerType } from "../kernel/kinds.js";
 import { takeTurn } from "../ledger/change.js";
 import type { Embedding } from "../search/embeddings.js";
@@ -31,13 +31,16 @@ const FIRST_PERSON = /\b(?:I|[Mm]y|[Mm]e|[Ee]u|[Mm]eu|[Mm]inha)\b|我/;
 const MASKED = new RegExp(String.raw`\[(?:${PII_KINDS.join("|")})\]`);
 
 /** Writers of one key take turns, so that each sees the one before. Call this before any lock. */
-export async function takeTurnOnKey(change: Change, { key }: Pick<Memory, "key">): Promise<void> {
+export async function takeTurnOnKey(
+  change: SqlChange,
+  { key }: Pick<Memory, "key">,
+): Promise<void> {
   if (key !== null) await takeTurn(change, "key", key);
 }
 
 /** Finds and locks the rivals, among what the writer may read. */
 export async function lockRivals(
-  { tx }: Change,
+  { tx }: SqlChange,
   writer: Caller,
   memory: Memory,
   { named = [], reason, suspected = [], detect }: Leads,
@@ -116,7 +119,7 @@ function compare(memory: Memory, { memory: other, similarity }: Neighbour): Riva
 
 /** Locks what a writer names. Each must be active, unless this successor has already retired it. */
 export async function lockNamed(
-  { tx }: Change,
+  { tx }: SqlChange,
   caller: Caller,
   ids: readonly string[],
   successorId: string,

@@ -1,6 +1,6 @@
 import { sql, type Sql } from "@memhub/db";
 import { isSameAudience } from "../kernel/audience.js";
-import type { Change } from "../kernel/hub.js";
+import type { Change, SqlChange } from "../kernel/hub.js";
 import { digestOf, newId, newSalt } from "../kernel/ids.js";
 import { isCallerType } from "../kernel/kinds.js";
 import { addToGraph, removeFromGraph } from "../search/graph.js";
@@ -23,7 +23,7 @@ function revisionValues({ draft, version, fingerprint, keywords, embedding, turn
 }
 
 /** Copies the just written row `m` into its history. */
-function keepRevision(change: Change, salt: string): Sql {
+function keepRevision(change: SqlChange, salt: string): Sql {
   return sql`
     INSERT INTO memory_revisions (
       memory_id, revision, editor_id, valid_from, salt, supplied_fields, ${REVISED})
@@ -37,7 +37,7 @@ function seal(before: Memory | null, memory: Memory, salt: string): Record<strin
 
 /** Null if an active or held memory has the same fingerprint. */
 export async function insertMemory(
-  change: Change,
+  change: SqlChange,
   prepared: Prepared,
   status: "HELD" | "ACTIVE" = prepared.held.length > 0 ? "HELD" : "ACTIVE",
 ): Promise<Memory | null> {
@@ -112,7 +112,7 @@ export async function reviseMemory(
   return revised;
 }
 
-async function derive(change: Change, id: string, prepared: Prepared): Promise<void> {
+async function derive(change: SqlChange, id: string, prepared: Prepared): Promise<void> {
   if (prepared.version.type === "OUTCOME") return;
   await addToIndex(change, id, prepared);
   addToGraph(change, id, prepared);

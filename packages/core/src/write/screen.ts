@@ -24,7 +24,7 @@ export async function screen(hub: Hub, tenantId: string, draft: Draft): Promise<
   if (personal.length === 0) return { draft, personal, held: [] };
 
   const { blocked, ...screened } = applyPolicy(
-    await hub.db.inTenant(tenantId, readPolicy, "routine"),
+    await hub.db.inRoutine(tenantId, readPolicy),
     draft,
     personal,
   );

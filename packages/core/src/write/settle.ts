@@ -1,7 +1,7 @@
 import type { Caller } from "../kernel/actors.js";
 import { covers, widenedFor } from "../kernel/audience.js";
 import { actingAs } from "../kernel/callers.js";
-import type { Change } from "../kernel/hub.js";
+import type { Change, SqlChange } from "../kernel/hub.js";
 import { isCallerType } from "../kernel/kinds.js";
 import { canSupersede } from "../kernel/rights.js";
 import { deliver, deliverOne, type DeliveredMemory } from "../store/deliver.js";
@@ -23,7 +23,7 @@ export interface Settled<Shown = Memory> {
  * writer has the right, and none of its readers is left without the successor. The rest go to a person.
  */
 export async function settle(
-  change: Change,
+  change: SqlChange,
   writer: Caller,
   memory: Memory,
   leads: Leads,
@@ -78,7 +78,7 @@ export async function settleAsAuthor(
 
 /** A later value retires the memory only if it would have, had it been the one written second. */
 async function firstEntitled(
-  { tx }: Change,
+  { tx }: SqlChange,
   later: Rival[],
   memory: Memory,
 ): Promise<Rival | null> {
@@ -96,7 +96,7 @@ function isNamed({ basis }: Rival): boolean {
 
 /** Once someone has ruled that two memories both stand, detection doesn't raise them again. */
 async function pastRulings(
-  { tx }: Change,
+  { tx }: SqlChange,
   { id }: Memory,
 ): Promise<{ keptApart: Set<string>; inReview: Set<string> }> {
   const pairs = await tx.$queryRaw<{ ids: string[]; open: boolean }[]>`
@@ -112,7 +112,7 @@ async function pastRulings(
 
 /** A writer knows its own memory, but is shown those that it supersedes or may conflict with. */
 export function deliverSettled(
-  change: Change,
+  change: SqlChange,
   caller: Caller,
   settled: Settled,
 ): Settled<DeliveredMemory> {

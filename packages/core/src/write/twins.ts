@@ -1,6 +1,6 @@
 import { sql, type Sql } from "@memhub/db";
 import { HubError } from "../kernel/errors.js";
-import type { Change } from "../kernel/hub.js";
+import type { Change, SqlChange } from "../kernel/hub.js";
 import type { Memory } from "../store/memory.js";
 import { LOCKED, memoryColumns, statusAt } from "../store/rows.js";
 import { retire } from "./retire.js";
@@ -11,7 +11,7 @@ import { retire } from "./retire.js";
  * one may read this one.
  */
 export async function findTwins(
-  change: Change,
+  change: SqlChange,
   fingerprints: readonly string[],
 ): Promise<Map<string, Memory>> {
   const select = (rest: Sql): Promise<(Memory & { fingerprint: string })[]> => change.tx.$queryRaw`

@@ -3,8 +3,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import pg from "pg";
-import type { Connection } from "../connection.js";
+import { openPool, type Connection } from "../connection.js";
 import { DatabaseSetupError } from "../errors.js";
 import { lockFolder } from "./folder-lock.js";
 import type { WorkerSettings } from "./worker.js";
@@ -36,7 +35,7 @@ export async function startEmbedded(dataDir: string): Promise<Connection> {
   }
 
   // PGlite is a single session: a second connection's statements would join the first's transaction.
-  const pool = new pg.Pool({
+  const pool = openPool({
     host: socketDir,
     port: 5432,
     user: "postgres",
@@ -44,7 +43,6 @@ export async function startEmbedded(dataDir: string): Promise<Connection> {
     ssl: false,
     max: 1,
     idleTimeoutMillis: 0,
-    pipeline: true,
     // The session outlives a connection, and the next one prepares its statements again.
     onConnect: (session) => session.query("ROLLBACK; DEALLOCATE ALL"),
   });

@@ -1,6 +1,7 @@
 import PgBoss from "pg-boss";
 import { TAKE_SCHEMA_LOCK } from "../migrate.js";
-import type { Sessions, Tx } from "../sessions.js";
+import type { Sessions } from "../sessions.js";
+import type { SqlTx } from "../transaction.js";
 import { startRunner, through, type JobEnd, type JobHandler } from "./runner.js";
 
 export interface JobOptions {
@@ -27,7 +28,7 @@ export interface JobQueue {
    * Adds a job that commits or rolls back with the transaction. While a job with the same key
    * still waits, no second one is added.
    */
-  add(tx: Tx, name: string, key: string, data: object, startAfter?: Date): Promise<void>;
+  add(tx: SqlTx, name: string, key: string, data: object, startAfter?: Date): Promise<void>;
   /**
    * Runs the queue's jobs one at a time, if this process runs jobs. A job whose process dies runs
    * again, so it must either be harmless to repeat or call `finishIn`.

@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import PgBoss from "pg-boss";
-import type { Sessions, Tx } from "../sessions.js";
+import type { Sessions } from "../sessions.js";
+import type { SqlTx } from "../transaction.js";
 import { openLeases, RENEW_MS } from "./leases.js";
 
 const POLL_MS = 1_000;
@@ -14,7 +15,7 @@ export interface RunningJob {
    * Marks the job done in the transaction that holds its effect, so that both commit or neither.
    * Throws if the job is left to another attempt. Call it before taking any other lock.
    */
-  finishIn(tx: Tx): Promise<void>;
+  finishIn(tx: SqlTx): Promise<void>;
 }
 
 export type JobHandler<Data> = (data: Data, job: RunningJob) => Promise<void>;
@@ -60,7 +61,7 @@ export async function startRunner(
     }
   }
 
-  async function finish(tx: Tx, queue: string, id: string): Promise<void> {
+  async function finish(tx: SqlTx, queue: string, id: string): Promise<void> {
     // `complete` doesn't say whether the job was still active, but only then does it store a mark.
     const mark = randomUUID();
     await boss.complete(queue, id, { mark }, { db: through(tx) });
@@ -133,10 +134,10 @@ async function startScheduler(
 }
 
 /** Makes a call to pg-boss part of a transaction. */
-export function through(tx: Tx): PgBoss.Db {
+export function through(tx: SqlTx): PgBoss.Db {
   return {
     executeSql: async (text, values) => ({
-      rows: await tx.$queryRawUnsafe<unknown[]>(text, ...values.map((value) => value ?? null)),
+      rows: await tx.$queryRawUnsafe<unknown[]>(text, ...values),
     }),
   };
 }

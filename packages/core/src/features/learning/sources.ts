@@ -1,7 +1,7 @@
 import { sql } from "@memhub/db";
 import type { Caller } from "../../kernel/actors.js";
 import { covers } from "../../kernel/audience.js";
-import type { Change, Hub } from "../../kernel/hub.js";
+import type { Hub, SqlChange } from "../../kernel/hub.js";
 import { readableBy } from "../../kernel/readable.js";
 import { inRead } from "../../ledger/change.js";
 import { deliver, type DeliveredMemory } from "../../store/deliver.js";
@@ -37,7 +37,7 @@ export function findSources(
  * forgotten only a proposal goes: an approved rule may be the very reason why it was.
  */
 export async function withdrawRules(
-  change: Change,
+  change: SqlChange,
   sourceIds: readonly string[],
   cause: "moved" | "forgotten",
 ): Promise<void> {

@@ -8,7 +8,7 @@ import type { Hub } from "../../kernel/hub.js";
 import { moment, optional, parse, text } from "../../kernel/input.js";
 import { LIMITS } from "../../kernel/limits.js";
 import { assertRole } from "../../kernel/rights.js";
-import { inRead } from "../../ledger/change.js";
+import { inRoutineChange } from "../../ledger/change.js";
 import { embedQuestion } from "../../search/embeddings.js";
 import { findHits, findLeads } from "../../search/hits.js";
 import type { RecallHit } from "../../search/succession.js";
@@ -47,25 +47,21 @@ export async function recall(hub: Hub, caller: Caller, input: RecallInput): Prom
   // No transaction waits for the embedder. What is shown is read, and permitted, in the second. That
   // one may wait for the first, which is ahead of it in the queue for a connection.
   const embedding = embedQuestion(hub, query);
-  const leads = hub.db.inTenant(caller.tenant.id, (tx) => findLeads(tx, asker, search), "routine");
+  const leads = hub.db.inRoutine(caller.tenant.id, (tx) => findLeads(tx, asker, search));
   const question = await Promise.race([embedding, leads.then(() => embedding)]);
 
-  const answer = await inRead(
-    hub,
-    caller,
-    async (read) => {
-      if (asker !== caller) read.record({ action: "agent.asked_as", targetId: asker.id });
-      const found = await findHits(read.tx, asker, { ...search, question }, leads);
-      const hits = withinBudget(found, asked.tokenBudget, ({ memory }) => [memory]);
-      const omitted = found.length - hits.length;
-      const receipt = { kind: "RECALL", question: query, asOf: asked.asOf } as const;
-      return deliverAnswer(read, caller, receipt, (view) => ({
-        answer: { omitted, hits: hits.map((hit) => ({ ...hit, memory: view(hit.memory) })) },
-        shown: hits.map(({ memory }) => memory),
-      }));
-    },
-    "routine",
-  );
+  // A read-only key leaves a receipt too.
+  const answer = await inRoutineChange(hub, { ...caller, readOnly: false }, async (read) => {
+    if (asker !== caller) read.record({ action: "agent.asked_as", targetId: asker.id });
+    const found = await findHits(read.tx, asker, { ...search, question }, leads);
+    const hits = withinBudget(found, asked.tokenBudget, ({ memory }) => [memory]);
+    const omitted = found.length - hits.length;
+    const receipt = { kind: "RECALL", question: query, asOf: asked.asOf } as const;
+    return deliverAnswer(read, caller, receipt, (view) => ({
+      answer: { omitted, hits: hits.map((hit) => ({ ...hit, memory: view(hit.memory) })) },
+      shown: hits.map(({ memory }) => memory),
+    }));
+  });
   const brief = asked.brief ? await writeBrief(hub, caller.tenant.id, query, answer.hits) : null;
   return { ...answer, keywordsOnly: question === null, brief };
 }

@@ -1,4 +1,4 @@
-import { sql, type Sql, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx, type Tx } from "@memhub/db";
 import type { TrackRecord } from "../../../store/memory.js";
 
 /** Only so many of each reporter's latest reports count, so a record can turn when the world does. */
@@ -22,7 +22,7 @@ export const COUNTING: Sql = sql`
  * -1 and 1, times the weight of its tier; merit is the sum of the votes, squeezed into -1 to 1.
  */
 export async function retally(
-  tx: Tx,
+  tx: SqlTx,
   ids: readonly string[],
   counted: Sql = sql`TRUE`,
 ): Promise<void> {
@@ -70,7 +70,7 @@ export async function passOnRecords(tx: Tx, ids: readonly string[]): Promise<voi
 }
 
 /** Works out anew the records of the memories that these outcomes `o` are about. */
-export async function retallyAfter(tx: Tx, outcomes: Sql, counted?: Sql): Promise<void> {
+export async function retallyAfter(tx: SqlTx, outcomes: Sql, counted?: Sql): Promise<void> {
   const rows = await tx.$queryRaw<{ id: string }[]>`
     SELECT DISTINCT memory_id AS id FROM outcomes o WHERE ${outcomes}`;
   await retally(

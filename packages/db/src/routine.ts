@@ -1,0 +1,78 @@
+import pg from "pg";
+import { ignore, withSession, type Session } from "./connection.js";
+import {
+  applySettings,
+  IGNORED_A_FAILURE,
+  Statements,
+  type Driver,
+  type OnStage,
+  type SqlTx,
+} from "./transaction.js";
+
+export interface RoutineTerms {
+  tenantId: string;
+  /** It only reads, and sends all its statements at once, so its commit can go out with them. */
+  oneRoundTrip?: boolean;
+}
+
+/** A kept plan outlives the size that its tables had, so it scans none, and is made anew at times. */
+const KEEP_PLANS = { plan_cache_mode: "force_generic_plan", enable_seqscan: "off" };
+const USES_OF_A_PLAN = 500;
+/** Every session keeps a plan for each name, and filters combine to many texts. */
+const MOST_NAMES = 400;
+const names = new Map<string, string>();
+
+const INT8_ARRAY: number = 1016;
+const parseInt8Array = pg.types.getTypeParser(INT8_ARRAY) as (text: string) => (string | null)[];
+const types = new pg.TypeOverrides();
+types.setTypeParser(pg.types.builtins.INT8, BigInt);
+types.setTypeParser(INT8_ARRAY, (text) => parseInt8Array(text).map((n) => n && BigInt(n)));
+types.setTypeParser(pg.types.builtins.NUMERIC, Number);
+types.setTypeParser(pg.types.builtins.DATE, (day) => new Date(day));
+// The session is in UTC, so each ends in "+00".
+types.setTypeParser(pg.types.builtins.TIMESTAMPTZ, (at) => new Date(`${at.replace(" ", "T")}:00`));
+
+/** A transaction on `pg` alone, whose statements are prepared and don't wait for each other. */
+export function routineTransaction<T>(
+  pool: pg.Pool,
+  { tenantId, oneRoundTrip }: RoutineTerms,
+  work: (tx: SqlTx) => Promise<T>,
+  onStage: OnStage,
+): Promise<T> {
+  return withSession(pool, async (session) => {
+    session.routines += 1;
+    const begin = `
+      BEGIN ${oneRoundTrip ? "READ ONLY" : ""};
+      ${applySettings({ tenantId }, KEEP_PLANS)};
+      ${session.routines % USES_OF_A_PLAN === 0 ? "DISCARD PLANS" : ""}`;
+    const statements = new Statements(session.send({ text: begin }));
+    async function commit(): Promise<void> {
+      const { command } = await statements.afterPosted(session.send({ text: "COMMIT" }));
+      if (command !== "COMMIT") throw new Error(IGNORED_A_FAILURE);
+    }
+
+    onStage("working");
+    const working = work(statements.through(driverOf(session))).finally(() => statements.end());
+    const committed = oneRoundTrip ? commit() : undefined;
+    // If a statement fails, its error is the one to tell.
+    committed?.catch(ignore);
+    const result = await working;
+    if (!committed) onStage("committing");
+    await (committed ?? commit());
+    return result;
+  });
+}
+
+function driverOf(session: Session): Driver {
+  const send = (text: string, values: unknown[]): Promise<pg.QueryResult> =>
+    session.send({ text, values, types, name: nameOf(text) });
+  return {
+    query: async (text, values) => (await send(text, values)).rows,
+    execute: async (text, values) => (await send(text, values)).rowCount ?? 0,
+  };
+}
+
+function nameOf(text: string): string | undefined {
+  if (!names.has(text) && names.size < MOST_NAMES) names.set(text, `memhub_${names.size}`);
+  return names.get(text);
+}
