@@ -4,8 +4,8 @@ import type pg from "pg";
 import { serverFaultIn } from "./errors.js";
 import { Prisma, PrismaClient } from "./generated/client.js";
 import {
-  applySettings,
   IGNORED_A_FAILURE,
+  settingsFor,
   Statements,
   type OnStage,
   type Scope,
@@ -59,7 +59,8 @@ export function prismaTransaction<T>(
   });
   return inOrder.$transaction(
     async (client) => {
-      await client.$executeRawUnsafe(applySettings(terms, terms.whole ? LONG_PAUSES : {}));
+      const settings = JSON.stringify({ ...settingsFor(terms), ...(terms.whole && LONG_PAUSES) });
+      await client.$executeRaw`SELECT set_config(key, value, true) FROM json_each_text(${settings}::json)`;
       const tx = statements.through({
         query: async (text, values) =>
           (await queue.add(() => client.$queryRawUnsafe<Row[]>(text, ...values))).map(convertRow),

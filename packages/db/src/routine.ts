@@ -1,8 +1,8 @@
 import pg from "pg";
 import { ignore, withSession, type Session } from "./connection.js";
 import {
-  applySettings,
   IGNORED_A_FAILURE,
+  settingsFor,
   Statements,
   type Driver,
   type OnStage,
@@ -41,9 +41,12 @@ export function routineTransaction<T>(
 ): Promise<T> {
   return withSession(pool, async (session) => {
     session.routines += 1;
+    const settings = Object.entries({ ...settingsFor({ tenantId }), ...KEEP_PLANS }).map(
+      ([name, value]) => `SET LOCAL ${name} = ${pg.escapeLiteral(value)}`,
+    );
     const begin = `
       BEGIN ${oneRoundTrip ? "READ ONLY" : ""};
-      ${applySettings({ tenantId }, KEEP_PLANS)};
+      ${settings.join("; ")};
       ${session.routines % USES_OF_A_PLAN === 0 ? "DISCARD PLANS" : ""}`;
     const statements = new Statements(session.send({ text: begin }));
     async function commit(): Promise<void> {

@@ -1,4 +1,3 @@
-import pg from "pg";
 import { ignore } from "./connection.js";
 import { sql, type Sql } from "./sql.js";
 
@@ -30,9 +29,9 @@ export type Scope = { tenantId: string } | { directory: true };
 
 export const IGNORED_A_FAILURE = "The transaction went on past a failed statement.";
 
-/** The statement that each transaction starts with. */
-export function applySettings(scope: Scope, more: Record<string, string> = {}): string {
-  const settings = {
+/** What each transaction sets first, for itself only. */
+export function settingsFor(scope: Scope): Record<string, string> {
+  return {
     role: "memhub_app",
     "memhub.tenant": "tenantId" in scope ? scope.tenantId : "",
     "memhub.directory": "directory" in scope ? "on" : "off",
@@ -43,12 +42,7 @@ export function applySettings(scope: Scope, more: Record<string, string> = {}): 
     idle_in_transaction_session_timeout: "120s",
     // Otherwise a vector index would stop before a filter has let enough rows through.
     "hnsw.iterative_scan": "relaxed_order",
-    ...more,
   };
-  const calls = Object.entries(settings).map(
-    ([name, value]) => `set_config('${name}', ${pg.escapeLiteral(value)}, true)`,
-  );
-  return `SELECT ${calls.join(" || ")}`;
 }
 
 /** The statements of one transaction. */
