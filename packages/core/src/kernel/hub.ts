@@ -56,7 +56,7 @@ export interface Feature {
   /** The memories now have a status other than `ACTIVE`. */
   retired?: (change: SqlChange, ids: readonly string[], status: MemoryStatus) => Promise<unknown>;
   /** The memories are `ACTIVE` again, or for the first time after being held. */
-  restored?(change: Change, ids: readonly string[]): Promise<unknown>;
+  restored?: (change: SqlChange, ids: readonly string[]) => Promise<unknown>;
   /** The memory has a new revision, which may have another audience or another text. */
   revised?(
     change: Change,

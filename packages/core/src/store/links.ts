@@ -28,13 +28,12 @@ export async function addLinks(
 
 /** For memories that become active again. */
 export async function undoLinks(
-  { tx, now }: Change,
+  { tx, now }: SqlChange,
   memories: readonly { id: string }[],
 ): Promise<void> {
-  await tx.supersession.updateMany({
-    where: { memoryId: { in: memories.map(({ id }) => id) }, undoneAt: null },
-    data: { undoneAt: now() },
-  });
+  await tx.$executeRaw`
+    UPDATE supersessions SET undone_at = ${now()}
+    WHERE memory_id = ANY (${memories.map(({ id }) => id)}::uuid[]) AND undone_at IS NULL`;
 }
 
 /** Whether the link `l` held at that moment or, with none, holds now. */

@@ -1,4 +1,4 @@
-import { sql, type Sql, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx } from "@memhub/db";
 import type { Actor, Fleet } from "../kernel/actors.js";
 import { actorWithId } from "../kernel/directory.js";
 import type { Change } from "../kernel/hub.js";
@@ -28,7 +28,7 @@ export const REVISION_COLUMNS: Sql = sql`
 
 /** The memory as it read in each revision `m` that meets the condition, for the hub's own use. */
 export async function asItRead(
-  tx: Tx,
+  tx: SqlTx,
   memory: Memory,
   condition: Sql,
   rest: Sql = sql``,

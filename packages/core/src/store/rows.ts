@@ -85,7 +85,11 @@ export function selectStandings(
 }
 
 /** For what the hub does itself. */
-export function selectAnyStandings(tx: Tx, condition: Sql, rest: Sql = sql``): Promise<Placed[]> {
+export function selectAnyStandings(
+  tx: SqlTx,
+  condition: Sql,
+  rest: Sql = sql``,
+): Promise<Placed[]> {
   return tx.$queryRaw`
     SELECT m.id, m.revision, ${statusAt(new Date())} AS status, m.scope, m.fleet_id AS "fleetId",
            m.min_trust AS "minTrust", jsonb_build_object('id', m.author_id) AS author, m.fingerprint,

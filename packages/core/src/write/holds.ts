@@ -1,5 +1,5 @@
 import { sql, type SqlTx, type Tx } from "@memhub/db";
-import type { Change, SqlChange } from "../kernel/hub.js";
+import type { SqlChange } from "../kernel/hub.js";
 import { digestOf } from "../kernel/ids.js";
 import { findPersonal } from "../kernel/personal-data.js";
 import { draftOf, textsOf } from "../store/draft.js";
@@ -12,7 +12,7 @@ import { openReview } from "./reviews.js";
 import { applyPolicy, type Screened } from "./screen.js";
 
 /** Takes an active memory out of use until a person releases it. */
-export async function hold<Held extends Standing>(change: Change, memory: Held): Promise<Held> {
+export async function hold<Held extends Standing>(change: SqlChange, memory: Held): Promise<Held> {
   await retire(change, [memory], { status: "HELD", action: "memory.held" });
   await requestRelease(change, memory, []);
   return { ...memory, status: "HELD" };
@@ -78,7 +78,7 @@ export function rescreen(policy: PrivacyPolicy, memory: Memory): Screened & { ma
 
 /** Whether the policy holds personal data in the memory that nobody has approved at its scope. */
 export async function awaitsApproval(
-  tx: Tx,
+  tx: SqlTx,
   policy: PrivacyPolicy,
   memory: Memory,
 ): Promise<boolean> {
@@ -96,7 +96,7 @@ export async function awaitsApproval(
 }
 
 export async function holdIfDue(
-  change: Change,
+  change: SqlChange,
   policy: PrivacyPolicy,
   memory: Memory,
 ): Promise<Memory> {

@@ -1,5 +1,5 @@
-import { sql, type Tx } from "@memhub/db";
-import type { Change } from "../kernel/hub.js";
+import { sql, type SqlTx } from "@memhub/db";
+import type { Change, SqlChange } from "../kernel/hub.js";
 import { MEMORY_STATUSES, type MemoryStatus } from "../kernel/kinds.js";
 import { readPolicy } from "../store/privacy-policy.js";
 import { selectForUpkeep, withIds, type Placed } from "../store/rows.js";
@@ -14,7 +14,7 @@ import { findTwins } from "./twins.js";
  * doesn't slip its review.
  */
 export async function restore(
-  change: Change,
+  change: SqlChange,
   memories: Placed[],
   reason?: string,
 ): Promise<number> {
@@ -58,7 +58,10 @@ export async function revive(change: Change, memories: Placed[], reason?: string
 }
 
 /** While locked memories were away, the policy may have tightened and their keys got new values. */
-export async function catchUp(change: Change, returned: readonly { id: string }[]): Promise<void> {
+export async function catchUp(
+  change: SqlChange,
+  returned: readonly { id: string }[],
+): Promise<void> {
   const { tx } = change;
   const concerned = await tx.$queryRaw<{ id: string }[]>`
     SELECT id FROM memories m
@@ -76,7 +79,7 @@ export async function catchUp(change: Change, returned: readonly { id: string }[
 
 /** The status that each memory had before its present one. */
 async function previousStatuses(
-  tx: Tx,
+  tx: SqlTx,
   ids: readonly string[],
 ): Promise<Map<string, MemoryStatus>> {
   const rows = await tx.$queryRaw<{ id: string; status: MemoryStatus }[]>`

@@ -1,5 +1,5 @@
 import { sql } from "@memhub/db";
-import type { Change, SqlChange } from "../kernel/hub.js";
+import type { SqlChange } from "../kernel/hub.js";
 import type { MemoryStatus } from "../kernel/kinds.js";
 import type { CorrectionKind } from "../kernel/records.js";
 import { addLinks, undoLinks, type Grounds } from "../store/links.js";
@@ -39,7 +39,7 @@ export async function retire(
 
 /** The only way back: locked memories become current, and no longer point to a successor. */
 export async function activate(
-  change: Change,
+  change: SqlChange,
   memories: readonly Standing[],
   how: Pick<StatusChange, "action" | "reason">,
 ): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Caller } from "../kernel/actors.js";
 import { covers, widenedFor } from "../kernel/audience.js";
 import { actingAs } from "../kernel/callers.js";
-import type { Change, SqlChange } from "../kernel/hub.js";
+import type { SqlChange } from "../kernel/hub.js";
 import { isCallerType } from "../kernel/kinds.js";
 import { canSupersede } from "../kernel/rights.js";
 import { deliver, deliverOne, type DeliveredMemory } from "../store/deliver.js";
@@ -68,7 +68,7 @@ export async function settle(
 
 /** Whoever edits, restores or releases a memory, it supersedes with its author's rights alone. */
 export async function settleAsAuthor(
-  change: Change,
+  change: SqlChange,
   memory: Memory,
   leads: Leads = {},
 ): Promise<Memory> {

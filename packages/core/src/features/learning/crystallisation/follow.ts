@@ -1,7 +1,7 @@
 import { sql, type Sql } from "@memhub/db";
 import { partition } from "es-toolkit";
 import { actingAs } from "../../../kernel/callers.js";
-import type { Change } from "../../../kernel/hub.js";
+import type { SqlChange } from "../../../kernel/hub.js";
 import { canChange } from "../../../kernel/rights.js";
 import { headsOf, IN_A_MERGE, undoLinks } from "../../../store/links.js";
 import type { Memory } from "../../../store/memory.js";
@@ -13,7 +13,7 @@ import { retire } from "../../../write/retire.js";
 
 const FORGOTTEN = { status: "DELETED", action: "memory.forgotten" } as const;
 
-export async function followForgetting(change: Change, ids: readonly string[]): Promise<void> {
+export async function followForgetting(change: SqlChange, ids: readonly string[]): Promise<void> {
   await followSources(change, mergedFrom(ids));
 
   // Whoever forgets a merged memory forgets no source that they couldn't have forgotten by itself.
@@ -37,7 +37,7 @@ export async function followForgetting(change: Change, ids: readonly string[]): 
  * Takes apart the merged memories `m` that have lost a source. One that has since been promoted or
  * outdated goes only with its last source, and one that has been reworded is no longer a copy.
  */
-export async function followSources(change: Change, which: Sql): Promise<void> {
+export async function followSources(change: SqlChange, which: Sql): Promise<void> {
   const copies = sql`${which} AND m.status <> 'DELETED'
     AND m.content = (SELECT content FROM memory_revisions WHERE memory_id = m.id AND revision = 1)
     AND EXISTS (
@@ -52,7 +52,7 @@ export async function followSources(change: Change, which: Sql): Promise<void> {
 
 /** Forgets a locked merged memory, and puts these of its sources back for good. */
 export async function split(
-  change: Change,
+  change: SqlChange,
   merged: Memory,
   sources: readonly Memory[],
   reason?: string,
@@ -63,7 +63,7 @@ export async function split(
 }
 
 /** A restored source returns to its merge. If the merged memory is gone, it stands by itself. */
-export async function followArchiving(change: Change, ids: readonly string[]): Promise<void> {
+export async function followArchiving(change: SqlChange, ids: readonly string[]): Promise<void> {
   const orphaned = sql`${withIds(ids)} AND EXISTS (
     SELECT FROM supersessions l JOIN memories merged ON merged.id = l.successor_id
     WHERE l.memory_id = m.id AND ${IN_A_MERGE} AND merged.status = 'DELETED')`;
@@ -71,7 +71,7 @@ export async function followArchiving(change: Change, ids: readonly string[]): P
 }
 
 /** The sources that were forgotten with a merged memory come back with it. */
-export async function followRestoring(change: Change, ids: readonly string[]): Promise<void> {
+export async function followRestoring(change: SqlChange, ids: readonly string[]): Promise<void> {
   const sources = await lock(change, sql`m.status = 'DELETED' AND ${sourcesOf(ids)}`);
   await retire(change, sources, { status: "ARCHIVED", action: "memory.restored" });
 }
@@ -86,11 +86,15 @@ function mergedFrom(sourceIds: readonly string[]): Sql {
     SELECT successor_id FROM supersessions l WHERE memory_id = ANY (${sourceIds}::uuid[]) AND ${IN_A_MERGE})`;
 }
 
-function lock({ tx }: Change, condition: Sql): Promise<Memory[]> {
+function lock({ tx }: SqlChange, condition: Sql): Promise<Memory[]> {
   return selectForUpkeep(tx, condition, LOCKED);
 }
 
-async function putBack(change: Change, sources: readonly Memory[], reason?: string): Promise<void> {
+async function putBack(
+  change: SqlChange,
+  sources: readonly Memory[],
+  reason?: string,
+): Promise<void> {
   if (sources.length === 0) return;
   const which = withIds(sources.map(({ id }) => id));
   await restore(change, await selectAnyStandings(change.tx, which), reason);
