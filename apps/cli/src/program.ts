@@ -18,6 +18,7 @@ const GROUPS: Record<string, Loaders> = {
   "Remember and recall:": {
     remember: async () => (await import("./commands/remember.js")).addRemember,
     recall: async () => (await import("./commands/recall.js")).addRecall,
+    settle: async () => (await import("./commands/settle.js")).addSettle,
     list: async () => (await import("./commands/list.js")).addList,
     forget: async () => (await import("./commands/forget.js")).addForget,
     context: async () => (await import("./commands/context.js")).addContext,

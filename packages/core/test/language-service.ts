@@ -27,7 +27,7 @@ const ANSWERS = {
   importance: 0.9,
   entities: [] as object[],
   relations: [] as object[],
-  contradicted: [] as number[],
+  verdicts: [] as object[],
   sentences: [] as object[],
 };
 

@@ -1,4 +1,3 @@
-export { compareClaims, MIN_CANDIDATE_SIMILARITY } from "./claims/compare-claims.js";
 export { enrichLocally, isOwnPreference } from "./description/enrich-locally.js";
 export { linksIn } from "./markdown.js";
 export { entityKey } from "./names/entity-key.js";

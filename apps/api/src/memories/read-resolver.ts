@@ -52,7 +52,7 @@ class MemoryCount {
   count!: number;
 }
 
-const MemoryConnection = connectionOf(Memory, { followable: true });
+export const MemoryConnection = connectionOf(Memory, { followable: true });
 
 @Resolver(() => Memory)
 export class ReadResolver {

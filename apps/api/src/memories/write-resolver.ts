@@ -1,8 +1,9 @@
 import type * as core from "@memhub/core";
 import * as memories from "@memhub/core/memories";
-import { Arg, Ctx, Mutation, ObjectType, Resolver } from "type-graphql";
+import type { GraphQLResolveInfo } from "graphql";
+import { Arg, Ctx, Info, Mutation, ObjectType, Resolver } from "type-graphql";
 import type { Context } from "../graphql/context.js";
-import { Optional, Required } from "../graphql/fields.js";
+import { asksFor, Optional, Required } from "../graphql/fields.js";
 import { Settlement } from "../supersession/types.js";
 import { Memory } from "./types.js";
 import { RememberInput, UpdateMemoryInput } from "./write-inputs.js";
@@ -14,6 +15,12 @@ import { RememberInput, UpdateMemoryInput } from "./write-inputs.js";
 class RememberPayload extends Settlement {
   @Required(() => Boolean, "True if the hub already had it, and nothing was added.")
   duplicate!: boolean;
+
+  @Required(
+    () => [Memory],
+    "Up to five active memories that this one may have outdated, likeliest first. If it has, say so with `settleMemory`.",
+  )
+  related!: Memory[];
 }
 
 @ObjectType({ description: "Why one item of a batch was refused.", simpleResolvers: true })
@@ -43,8 +50,9 @@ export class WriteResolver {
   remember(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => RememberInput) input: RememberInput,
+    @Info() info: GraphQLResolveInfo,
   ): Promise<memories.Remembered> {
-    return memories.remember(hub, caller, input);
+    return memories.remember(hub, caller, input, { related: asksFor(info, "related") });
   }
 
   @Mutation(() => [RememberResult], {
@@ -55,8 +63,9 @@ export class WriteResolver {
     @Ctx() { hub, caller }: Context,
     @Arg("inputs", () => [RememberInput], { description: "The memories to store." })
     inputs: RememberInput[],
+    @Info() info: GraphQLResolveInfo,
   ): Promise<memories.RememberResult[]> {
-    return memories.rememberMany(hub, caller, inputs);
+    return memories.rememberMany(hub, caller, inputs, { related: asksFor(info, "related") });
   }
 
   @Mutation(() => Memory, { description: "Edits a memory, keeping the revision before." })

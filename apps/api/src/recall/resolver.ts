@@ -1,7 +1,19 @@
 import * as recall from "@memhub/core/recall";
-import { Arg, Ctx, Float, ID, InputType, Int, ObjectType, Query, Resolver } from "type-graphql";
+import type { GraphQLResolveInfo } from "graphql";
+import {
+  Arg,
+  Ctx,
+  Info,
+  Float,
+  ID,
+  InputType,
+  Int,
+  ObjectType,
+  Query,
+  Resolver,
+} from "type-graphql";
 import type { Context } from "../graphql/context.js";
-import { Optional, Required } from "../graphql/fields.js";
+import { asksFor, Optional, Required } from "../graphql/fields.js";
 import { DateTime } from "../graphql/scalars.js";
 import { Memory, MemoryFilter } from "../memories/types.js";
 
@@ -129,6 +141,12 @@ class RecallHit {
     "Whether it has an open conflict with another memory that the caller may read.",
   )
   contested!: boolean;
+
+  @Required(
+    () => [Memory],
+    "Up to three later memories that probably update this one, not yet settled; likeliest first. `settleMemory` settles a pair.",
+  )
+  newer!: Memory[];
 }
 
 @ObjectType({ description: "The answer to a question.", simpleResolvers: true })
@@ -172,8 +190,9 @@ export class RecallResolver {
   recall(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => RecallInput) input: RecallInput,
+    @Info() info: GraphQLResolveInfo,
   ): Promise<recall.Recall> {
-    return recall.recall(hub, caller, input);
+    return recall.recall(hub, caller, input, { newer: asksFor(info, "newer") });
   }
 
   @Query(() => Embedding, { description: "Whether memories can be found by meaning." })

@@ -109,7 +109,8 @@ export class ReviewResolver {
   }
 
   @Query(() => ReviewConnection, {
-    description: "The reviews whose memories the caller may read, newest first. For people.",
+    description:
+      "The reviews whose memories the caller may read, newest first. Among `OPEN` ones, conflicts come last, by `timesShown`. For people.",
   })
   reviews(
     @Ctx() { hub, caller }: Context,
@@ -159,6 +160,15 @@ export class ReviewResolver {
     @Root() { rivalId }: core.Review,
   ): Promise<core.DeliveredMemory | null> {
     return rivalId ? context.loadOne(memories.findMemories, rivalId) : null;
+  }
+
+  @FieldResolver(() => Int, {
+    nullable: true,
+    description:
+      "In a conflict, how many answers have had the rival in them in the last week. For people.",
+  })
+  async timesShown(@Ctx() context: Context, @Root() { id }: core.Review): Promise<number | null> {
+    return (await context.loadOne(reviews.findTimesShown, id))?.times ?? null;
   }
 
   @FieldResolver(() => Fleet, {

@@ -11,6 +11,8 @@ import { SupersessionBasis } from "../supersession/types.js";
 export const ReviewKind: object = enumOf<core.ReviewKind>("ReviewKind", "What a review is about.", {
   PROMOTION: "Approving gives the memory a wider audience.",
   CONFLICT: "Approving supersedes the rival, widening the memory if need be. Rejecting keeps both.",
+  REVIVAL:
+    "Its successor was forgotten. Approving makes it current again. Rejecting leaves it retired.",
   HELD_WRITE: "Approving releases the memory. Rejecting forgets it.",
   RULE: "Approving puts the proposed rule in force. Rejecting forgets it.",
   SKILL: "Approving makes a version of a skill the live one.",

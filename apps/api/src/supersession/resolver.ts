@@ -10,12 +10,15 @@ import {
   InputType,
   Int,
   Mutation,
+  Query,
   Resolver,
   Root,
 } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { Optional, Required } from "../graphql/fields.js";
+import { PageArgs } from "../graphql/paging.js";
 import { OneMemoryArgs } from "../memories/forget-resolver.js";
+import { MemoryConnection } from "../memories/read-resolver.js";
 import { Memory } from "../memories/types.js";
 import { Settlement, Supersession } from "./types.js";
 
@@ -24,18 +27,67 @@ class SupersedeMemoryInput {
   @Required(() => ID, "The memory to retire.")
   id!: string;
 
-  @Required(
-    () => ID,
-    "The active memory that replaces it. The caller must be able to change this one.",
-  )
+  @Required(() => ID, "The active memory that replaces it.")
   successorId!: string;
 
   @Optional(() => String, "Why. It is kept with the link.")
   reason?: string | null;
 }
 
+@InputType({
+  description: "A judgement of one memory against several others, such as its `related`.",
+})
+class SettleMemoryInput {
+  @Required(() => ID, "The active memory that is current.")
+  id!: string;
+
+  @Optional(() => [ID], "At most 20 memories that it replaces.")
+  supersedes?: string[] | null;
+
+  @Optional(
+    () => [ID],
+    "At most 20 memories that hold beside it. They stop being shown as likely updates of each other.",
+  )
+  keeps?: string[] | null;
+
+  @Optional(() => String, "Why. It is kept with the links.")
+  reason?: string | null;
+}
+
 @Resolver(() => Memory)
 export class SupersessionResolver {
+  @Query(() => MemoryConnection, {
+    description:
+      "The memories that release 0.1.0 retired by their wording alone, and that nobody has checked. For admins.",
+  })
+  uncheckedSupersessions(
+    @Ctx() { hub, caller }: Context,
+    @Args(() => PageArgs) page: PageArgs,
+  ): Promise<core.Page<core.DeliveredMemory>> {
+    return supersession.listUncheckedSupersessions(hub, caller, page);
+  }
+
+  @Mutation(() => Memory, {
+    description: "Says that one of the `uncheckedSupersessions` is right. For admins.",
+  })
+  confirmSupersession(
+    @Ctx() { hub, caller }: Context,
+    @Args(() => OneMemoryArgs) args: OneMemoryArgs,
+  ): Promise<core.DeliveredMemory> {
+    return supersession.confirmSupersession(hub, caller, args);
+  }
+
+  @Mutation(() => Settlement, {
+    description:
+      "Settles several memories at once, as their writer or as a reader. Where the caller may not retire one, a review opens.",
+  })
+  settleMemory(
+    @Ctx() { hub, caller }: Context,
+    @Arg("input", () => SettleMemoryInput) input: SettleMemoryInput,
+  ): Promise<supersession.Settled> {
+    return supersession.settleMemory(hub, caller, input);
+  }
+
   @Mutation(() => Settlement, {
     description: "Retires a memory in favour of another, or opens a review if the caller may not.",
   })

@@ -10,10 +10,11 @@ export const SupersessionBasis: object = enumOf<supersession.SupersessionBasis>(
   "SupersessionBasis",
   "How the hub knows that two memories compete.",
   {
-    EXPLICIT: "A writer named the memory that it replaces.",
+    EXPLICIT: "A writer, a reader or a person said so.",
     KEY: "They have the same key.",
-    DETECTED: "They make the same claim with another value or polarity.",
-    MODEL: "A language model says so. This never supersedes without a review.",
+    MODEL: "The hub's language model is sure of it.",
+    LIKELY: "The hub's own scorer takes it to be likely. This never supersedes without a review.",
+    DETECTED: "Release 0.1.0 inferred it from their wording. See `uncheckedSupersessions`.",
     MERGED: "They say the same, and were merged.",
   },
 );

@@ -3,14 +3,14 @@ import type { Client, RememberInput } from "@memhub/client";
 import type { Command } from "commander";
 import parse from "parse-duration";
 import { connectAsAgent, hubCommand, type HubOptions } from "../connect.js";
-import { audienceOf } from "../display/memory.js";
+import { audienceOf, describeRelated, describeSettlement } from "../display/memory.js";
 import { badInput } from "../failure.js";
 import { trust, typeOrRule } from "../input/choices.js";
 import { moment } from "../input/moment.js";
 import { fraction, wholeNumber } from "../input/numbers.js";
 import { readWith, repeatable, type Reader } from "../input/options.js";
 import { decode } from "../input/text.js";
-import { oneLine, printResult, kebabCase } from "../terminal.js";
+import { printResult, kebabCase } from "../terminal.js";
 import { addAnswers, type FileOptions } from "../workspace/files.js";
 import { addPlacing, placeOf, type Placing } from "../workspace/place.js";
 import { isDeveloper, keptPrivate } from "../workspace/private.js";
@@ -71,11 +71,8 @@ async function remember(words: string[], options: Options): Promise<void> {
     ...(memory.status === "HELD"
       ? ["It holds personal data, so it waits for a review before it is shared."]
       : []),
-    ...(memory.status === "SUPERSEDED" ? ["The hub has a later value, which supersedes it."] : []),
-    ...result.superseded.map(({ id, title }) => `It supersedes ${id}: ${oneLine(title)}`),
-    ...result.possibleConflicts.map(
-      ({ id, title }) => `It may conflict with ${id}, so a review is open: ${oneLine(title)}`,
-    ),
+    ...describeSettlement(result),
+    ...describeRelated(result),
   ];
   printResult({ json }, result, lines.join("\n"));
 }

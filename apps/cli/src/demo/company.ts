@@ -15,14 +15,15 @@ export type AgentName = keyof typeof AGENTS;
 
 type Note = [daysAgo: number, content: string, more?: Partial<RememberInput>];
 const org = { scope: "ORG" } as const;
+const tokenLifetime = { key: "auth-service/token-lifetime" };
 const own = { scope: "AGENT" } as const;
 
-/** What each has learned. Values that change supersede one another as they are written. */
+/** What each has learned. Values with one key supersede one another as they are written. */
 export const KNOWLEDGE: Record<AgentName, Note[]> = {
   "deploy-agent": [
-    [90, "The auth-service token lifetime is 60 minutes."],
-    [41, "The auth-service token lifetime is 30 minutes."],
-    [6, "The auth-service token lifetime is 15 minutes."],
+    [90, "The auth-service token lifetime is 60 minutes.", tokenLifetime],
+    [41, "The auth-service token lifetime is 30 minutes.", tokenLifetime],
+    [6, "The auth-service token lifetime is 15 minutes.", tokenLifetime],
     [70, "checkout depends on ledger-db and auth-service."],
     [64, "auth-service uses Redis for sessions."],
     [58, "search-api depends on catalog-db.", { project: "storefront" }],
@@ -46,7 +47,7 @@ export const KNOWLEDGE: Record<AgentName, Note[]> = {
       "ledger-db now has 5 read replicas, after the autumn load test.",
       { key: "ledger-db/replicas" },
     ],
-    [27, "The gateway request timeout is 30 seconds.", org],
+    [27, "The gateway request timeout is 30 seconds.", { ...org, key: "gateway/timeout" }],
     [
       4,
       "We plan to move search-api to the Frankfurt region next quarter.",

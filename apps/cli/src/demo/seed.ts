@@ -59,7 +59,10 @@ async function approveNewest(reviewer: Client, reason: string): Promise<void> {
 }
 
 async function leaveWorkInInbox(agents: Record<AgentName, Client>): Promise<void> {
-  await agents["deploy-agent"].remember({ content: "The gateway request timeout is 45 seconds." });
+  await agents["deploy-agent"].remember({
+    content: "The gateway request timeout is 45 seconds.",
+    key: "gateway/timeout",
+  });
   const requests = [
     [
       "billing-agent",

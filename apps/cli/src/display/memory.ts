@@ -1,5 +1,7 @@
-import type { Actor, Memory, RecallHit } from "@memhub/client";
+import type { Actor, Client, Memory, RecallHit } from "@memhub/client";
 import { clip, oneLine, kebabCase } from "../terminal.js";
+
+type Remembered = Awaited<ReturnType<Client["remember"]>>;
 
 const SECONDS_IN: [Intl.RelativeTimeFormatUnit, number][] = [
   ["year", 365 * 86_400],
@@ -11,7 +13,7 @@ const SECONDS_IN: [Intl.RelativeTimeFormatUnit, number][] = [
 
 /** Every part is one line, and the excerpt is marked, so that a memory can't forge its author. */
 export function describeHit(
-  { memory, contested }: RecallHit,
+  { memory, newer, contested }: RecallHit,
   rank: number,
   question: string,
 ): string {
@@ -22,7 +24,38 @@ export function describeHit(
     `> ${excerptOf(memory.content, question)}`,
     ...(memory.source ? [`from ${oneLine(memory.source)}`] : []),
     `by ${authorOf(memory.author)} · ${audienceOf(memory)} · ${ageOf(memory)} · ${memory.id}`,
+    ...newer.flatMap((update) => quote("may be outdated by", update, question)),
   ].join("\n   ");
+}
+
+export function describeSettlement({
+  memory,
+  superseded,
+  possibleConflicts,
+}: Pick<Remembered, "memory" | "superseded" | "possibleConflicts">): string[] {
+  return [
+    ...(memory.status === "SUPERSEDED" ? ["The hub has a later value, which supersedes it."] : []),
+    ...superseded.map(({ id, title }) => `It supersedes ${id}: ${oneLine(title)}`),
+    ...possibleConflicts.map(
+      ({ id, title }) => `It may conflict with ${id}, so a review is open: ${oneLine(title)}`,
+    ),
+  ];
+}
+
+export function describeRelated({ memory, related }: Remembered): string[] {
+  if (related.length === 0) return [];
+  return [
+    "It may have outdated:",
+    ...related.flatMap((older) => quote("-", older, memory.content)).map((line) => `  ${line}`),
+    `If it has, retire those with: memhub settle ${memory.id} --supersedes ID [--supersedes ID]`,
+  ];
+}
+
+function quote(lead: string, memory: Memory, question: string): string[] {
+  return [
+    `${lead} ${memory.id}, by ${authorOf(memory.author)} on ${memory.occurredAt.slice(0, 10)}`,
+    `  > ${excerptOf(memory.content, question)}`,
+  ];
 }
 
 export function audienceOf({ scope, fleet }: Memory): string {

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { ArrowUp, SearchX, Undo2 } from "lucide-react";
+import { ArrowUp, Check, SearchX, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { graphql } from "@/generated";
 import type { ChainOfQuery } from "@/generated/graphql";
@@ -123,6 +123,11 @@ function Link({ from, to, above }: { from: Member; to?: Member; above: Member })
           {to && to !== above && <> · replaced by “{to.title}”</>}
         </small>
       </div>
+      {manage && from.status === "SUPERSEDED" && basis === "DETECTED" && (
+        <DialogButton className="ghost" dialog={<ConfirmDialog id={from.id} />}>
+          <Check /> Confirm
+        </DialogButton>
+      )}
       {manage && from.status === "SUPERSEDED" && (
         <DialogButton className="ghost" dialog={<UndoDialog id={from.id} />}>
           <Undo2 /> Undo
@@ -141,6 +146,22 @@ function UndoDialog({ id }: { id: string }): ReactNode {
       onSubmit={async ({ reason }) => {
         await hub().undoSupersession({ id, reason });
         return "The older memory is active again.";
+      }}
+    >
+      <Reason />
+    </FormDialog>
+  );
+}
+
+function ConfirmDialog({ id }: { id: string }): ReactNode {
+  return (
+    <FormDialog
+      title="Confirm this supersession?"
+      description="The older memory stays retired, and the link is recorded as yours."
+      submit="Confirm the link"
+      onSubmit={async ({ reason }) => {
+        await hub().confirmSupersession({ id, reason });
+        return "The link is confirmed.";
       }}
     >
       <Reason />

@@ -1,30 +1,39 @@
 "use client";
 
+import { useQuery } from "@tanstack/react-query";
 import { GitCommitVertical } from "lucide-react";
-import { useQueryState } from "nuqs";
+import { parseAsStringLiteral, useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { graphql } from "@/generated";
-import type { SupersededQuery } from "@/generated/graphql";
+import type { SupersededRowFragment } from "@/generated/graphql";
 import { ask } from "@/hub/client";
 import { usePages } from "@/hub/use-pages";
+import { useRights } from "@/hub/viewer";
 import { SearchBox } from "@/ui/filters";
 import { Page, Sheet } from "@/ui/page";
 import { Empty } from "@/ui/states";
 import { PagedTable, type Column } from "@/ui/table";
+import { Tabs } from "@/ui/tabs";
 import { Time } from "@/ui/time";
 import { BASES } from "./basis";
 import { Chain } from "./chain";
+
+graphql(`
+  fragment SupersededRow on Memory {
+    id
+    title
+    supersession {
+      basis
+      createdAt
+    }
+  }
+`);
 
 const Superseded = graphql(`
   query Superseded($first: Int, $after: String, $search: String) {
     memories(first: $first, after: $after, filter: { statuses: [SUPERSEDED], search: $search }) {
       nodes {
-        id
-        title
-        supersession {
-          basis
-          createdAt
-        }
+        ...SupersededRow
       }
       pageInfo {
         hasNextPage
@@ -35,7 +44,22 @@ const Superseded = graphql(`
   }
 `);
 
-const COLUMNS: Column<SupersededQuery["memories"]["nodes"][number]>[] = [
+const Unchecked = graphql(`
+  query Unchecked($first: Int, $after: String) {
+    uncheckedSupersessions(first: $first, after: $after) {
+      nodes {
+        ...SupersededRow
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+      totalCount
+    }
+  }
+`);
+
+const COLUMNS: Column<SupersededRowFragment>[] = [
   {
     header: "Superseded memory",
     cell: ({ title, supersession }) => (
@@ -54,26 +78,63 @@ export function ChainsPage(): ReactNode {
   const [q, setQ] = useQueryState("q", { defaultValue: "" });
   const [chosen, choose] = useQueryState("chain");
   const search = q.trim() || null;
-  const pages = usePages(
-    ["superseded", search],
-    async (page) => (await ask(Superseded, { ...page, search })).memories,
+  const { manage } = useRights();
+  const waiting = useQuery({
+    queryKey: ["unchecked"],
+    queryFn: async () => (await ask(Unchecked, { first: 0 })).uncheckedSupersessions.totalCount,
+    enabled: manage,
+  }).data;
+  const [view, setView] = useQueryState(
+    "view",
+    parseAsStringLiteral(["all", "unchecked"] as const).withDefault("all"),
+  );
+  const unchecked = manage && view === "unchecked";
+  const pages = usePages(["superseded", unchecked, search], async (page) =>
+    unchecked
+      ? (await ask(Unchecked, page)).uncheckedSupersessions
+      : (await ask(Superseded, { ...page, search })).memories,
   );
   const openId = chosen ?? pages.items[0]?.id;
 
   const empty = (
     <Empty
       icon={GitCommitVertical}
-      title={search ? "No chain matches" : "Nothing has been superseded"}
+      title={
+        unchecked
+          ? "Every link has been checked"
+          : search
+            ? "No chain matches"
+            : "Nothing has been superseded"
+      }
     >
       When a memory replaces another, the two form a chain.
     </Empty>
   );
   return (
-    <Page title="Supersession chains">
+    <Page
+      title="Supersession chains"
+      beside={
+        (unchecked || !!waiting) && (
+          <Tabs
+            label="Links"
+            tabs={{ all: "All", unchecked: `To check (${waiting ?? 0})` }}
+            value={view}
+            onChange={(next) => Promise.all([setView(next), choose(null)])}
+          />
+        )
+      }
+    >
       <div className="split">
         <div className="split-list">
           <div className="toolbar">
-            <SearchBox label="Search superseded memories" value={q} onChange={setQ} />
+            {unchecked ? (
+              <small>
+                Release 0.1.0 retired these by their wording alone, sometimes wrongly. Confirm or
+                undo each link.
+              </small>
+            ) : (
+              <SearchBox label="Search superseded memories" value={q} onChange={setQ} />
+            )}
           </div>
           <PagedTable
             label="Superseded memories"

@@ -8,7 +8,7 @@ import type { ReviewKind, ReviewListQuery } from "@/generated/graphql";
 import { ask } from "@/hub/client";
 import { usePages } from "@/hub/use-pages";
 import { useRights } from "@/hub/viewer";
-import { optionsOf } from "@/hub/vocabulary";
+import { count, optionsOf } from "@/hub/vocabulary";
 import { PiiBadge } from "@/ui/badges";
 import { BulkBar } from "@/ui/bulk";
 import { OneOf } from "@/ui/filters";
@@ -29,6 +29,7 @@ const ReviewList = graphql(`
         id
         kind
         createdAt
+        timesShown
         requester {
           name
         }
@@ -67,13 +68,14 @@ const PARAMETERS = {
 const COLUMNS: Column<ReviewListQuery["reviews"]["nodes"][number]>[] = [
   {
     header: "Review",
-    cell: ({ kind, memory, skillVersion, requester, createdAt }) => (
+    cell: ({ kind, memory, skillVersion, requester, createdAt, timesShown }) => (
       <span className="entry">
         <bdi className="clip">{titleOf({ memory, skillVersion })}</bdi>
         <small className="row">
           <KindBadge kind={kind} />
           <PiiBadge kinds={memory?.pii ?? []} />
           <span className="clip">{requester.name}</span>
+          {!!timesShown && <span className="clip">in {count(timesShown, "answer")} this week</span>}
           <span className="push">
             <Time at={createdAt} />
           </span>

@@ -12,6 +12,10 @@ export const REVIEW_KINDS: Record<ReviewKind, { tone: Tone; outcome: string }> =
     tone: "danger",
     outcome: "Approving supersedes the existing memory. Rejecting keeps both.",
   },
+  REVIVAL: {
+    tone: "warning",
+    outcome: "Approving makes the memory current again. Rejecting leaves it retired.",
+  },
   HELD_WRITE: { tone: "warning", outcome: "Approving releases the memory. Rejecting forgets it." },
   RULE: { tone: "success", outcome: "Approving puts the rule in force. Rejecting forgets it." },
   SKILL: {

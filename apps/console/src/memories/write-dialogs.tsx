@@ -1,5 +1,6 @@
 import type { Memory, MemoryType } from "@memhub/client";
 import type { ReactNode } from "react";
+import { SettleDialog } from "@/chains/settle-dialog";
 import { hub } from "@/hub/client";
 import { optionsOf, WRITABLE_TYPES } from "@/hub/vocabulary";
 import { FormDialog } from "@/ui/dialog";
@@ -46,8 +47,10 @@ export function WriteDialog(): ReactNode {
       description="The hub infers its type, title and tags."
       submit="Remember"
       onSubmit={async (input) => {
-        const { memory, duplicate } = await hub().remember(input);
+        const { memory, duplicate, related } = await hub().remember(input);
         open(memory.id);
+        if (related.length > 0 && !duplicate)
+          return <SettleDialog later={memory} earlier={related} />;
         return duplicate ? "The hub already had this memory." : "Remembered.";
       }}
     >

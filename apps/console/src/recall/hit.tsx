@@ -1,9 +1,12 @@
 import type { ReactNode } from "react";
+import { SettleDialog } from "@/chains/settle-dialog";
 import type { LabRecallQuery } from "@/generated/graphql";
+import { useRights } from "@/hub/viewer";
 import { count } from "@/hub/vocabulary";
 import { Byline, MemoryText } from "@/memories/memory-text";
 import { MemoryLink } from "@/memories/open-memory";
 import { Badge, Status } from "@/ui/badges";
+import { DialogButton } from "@/ui/dialog";
 
 interface HitProps {
   hit: LabRecallQuery["recall"]["hits"][number];
@@ -13,10 +16,11 @@ interface HitProps {
 }
 
 export function Hit({
-  hit: { memory, score, contested, explanation },
+  hit: { memory, score, contested, newer, explanation },
   rank,
   best,
 }: HitProps): ReactNode {
+  const { manage } = useRights();
   const { keyword, vector, graph, thread, importance, freshness } = explanation;
   const { bm25, coverage, similarity, openingSimilarity, hops } = explanation;
   const opening =
@@ -62,6 +66,22 @@ export function Hit({
             Open
           </MemoryLink>
         </Byline>
+        {newer.map((update) => (
+          <div key={update.id} className="quote">
+            <MemoryText of={update} />
+            <Byline memory={update}>
+              <Badge tone="warning">Likely update</Badge>
+              {manage && (
+                <DialogButton
+                  className="ghost push"
+                  dialog={<SettleDialog later={update} earlier={[memory]} />}
+                >
+                  Settle
+                </DialogButton>
+              )}
+            </Byline>
+          </div>
+        ))}
       </div>
       <div className="score">
         <div className="row">

@@ -20,6 +20,9 @@ const LabRecall = graphql(`
       hits {
         score
         contested
+        newer {
+          ...MemoryText
+        }
         memory {
           ...MemoryText
         }

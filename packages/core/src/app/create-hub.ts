@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { DatabaseSetupError, openDatabase } from "@memhub/db";
 import { createEmbedder, createLanguageModel } from "@memhub/models";
-import { compareClaims, extractGraph, findPii } from "@memhub/text";
+import { extractGraph, findPii } from "@memhub/text";
 import { enrichmentFeature } from "../features/enrichment/index.js";
 import { feedsFeature } from "../features/feeds/index.js";
 import { learningFeature } from "../features/learning/index.js";
@@ -9,6 +9,7 @@ import { privacyFeature } from "../features/privacy/index.js";
 import { recallFeature } from "../features/recall/index.js";
 import { retentionFeature } from "../features/retention/index.js";
 import { skillsFeature } from "../features/skills/index.js";
+import { supersessionFeature } from "../features/supersession/index.js";
 import type { HubConfig } from "../kernel/config.js";
 import { SetupError } from "../kernel/errors.js";
 import type { Feature, Hub } from "../kernel/hub.js";
@@ -24,6 +25,7 @@ const FEATURES: Feature[] = [
   recallFeature,
   enrichmentFeature,
   privacyFeature,
+  supersessionFeature,
   learningFeature,
   skillsFeature,
   retentionFeature,
@@ -95,5 +97,4 @@ export function warmUp(): void {
   const sentence = "Memhub keeps parcelbot's notes for 30 days.";
   findPii(sentence);
   extractGraph(sentence);
-  compareClaims(sentence, sentence.replace("30", "60"), null);
 }

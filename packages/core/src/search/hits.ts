@@ -9,6 +9,7 @@ import { aboveFloor, atLeast } from "./floor.js";
 import { fuse, type Evidence } from "./fusion.js";
 import { matchEntities } from "./graph-arm.js";
 import { matchKeywords } from "./keyword-arm.js";
+import { withLikelyUpdates } from "./likely-updates.js";
 import { rank } from "./ranking.js";
 import { bestOf, type RecallHit } from "./succession.js";
 import { anchorsAmong, neighboursOf, withThreads } from "./threads.js";
@@ -74,7 +75,10 @@ export async function findHits(
   const ranked = rank(supported, cues, now, profile);
   const shown = search.includeSuperseded || filter.statuses?.includes("SUPERSEDED");
   const superseded = wantsActive(filter) ? (shown ? "below" : "replaced") : "ranked";
-  return bestOf(tx, asker, view, ranked, { limit, superseded, asOf });
+  const hits = await bestOf(tx, asker, view, ranked, { limit, superseded, asOf });
+  if (!wantsActive(filter)) return hits;
+  const current = viewOf(asker, { ...filter, statuses: ["ACTIVE"] }, asOf);
+  return withLikelyUpdates(tx, current, hits, { query, ranked, limit, asOf, lift: true });
 }
 
 function wantsActive({ statuses }: MemoryFilter): boolean {

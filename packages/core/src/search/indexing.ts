@@ -1,7 +1,7 @@
 import { sql, type Sql, type SqlTx, type Tx } from "@memhub/db";
 import type { Keywords } from "@memhub/text";
-import type { SqlChange } from "../kernel/hub.js";
-import type { Embedding } from "./embeddings.js";
+import type { Change } from "../kernel/hub.js";
+import type { Embedding, VectorSpace } from "./embeddings.js";
 
 export const EMBED_BACKLOG = "embed-backlog";
 
@@ -38,8 +38,20 @@ export async function addToIndex(
   }
 }
 
-export async function removeFromIndex(tx: Tx, memoryId: string): Promise<void> {
+export async function removeFromIndex(tx: SqlTx, memoryId: string): Promise<void> {
   await tx.$executeRaw`
     WITH by_meaning AS (DELETE FROM passages WHERE memory_id = ${memoryId})
     DELETE FROM postings WHERE memory_id = ${memoryId}`;
+}
+
+/** A stored memory's first passage in this space, which is all that `findRelated` looks at. */
+export async function openingOf(
+  tx: SqlTx,
+  memoryId: string,
+  space: VectorSpace,
+): Promise<Embedding | null> {
+  const [row] = await tx.$queryRaw<{ vector: number[] }[]>`
+    SELECT embedding::text::json AS vector FROM passages
+    WHERE memory_id = ${memoryId} AND ordinal = 1 AND space = ${space.space}`;
+  return row ? { ...space, vectors: [Float32Array.from(row.vector)] } : null;
 }

@@ -11,6 +11,8 @@ export interface RecallHit<Shown = Memory> {
   score: number;
   explanation: Explanation;
   contested: boolean;
+  /** Later memories that probably update it, likeliest first. */
+  newer: Shown[];
 }
 
 export interface Wanted {
@@ -65,6 +67,7 @@ export async function bestOf(
             score,
             explanation: { ...parts, ...factors },
             contested: contested.has(id),
+            newer: [],
           });
       }
     }

@@ -3,8 +3,11 @@ import type { Change, SqlChange } from "../kernel/hub.js";
 import { newId } from "../kernel/ids.js";
 import { withIds } from "./rows.js";
 
-/** From most to least certain, but for `MERGED`: there the successor says the same. */
-export type Basis = "EXPLICIT" | "KEY" | "DETECTED" | "MODEL" | "MERGED";
+/**
+ * Who says that one memory replaces another. `LIKELY` is the hub's guess, once a person has approved
+ * it. `DETECTED` is on links that release 0.1.0 made from wording alone. No new one gets it.
+ */
+export type Basis = "EXPLICIT" | "KEY" | "MODEL" | "LIKELY" | "MERGED" | "DETECTED";
 
 export interface Grounds {
   basis: Basis;
@@ -14,26 +17,52 @@ export interface Grounds {
 /** No chain is followed further than this. */
 const LONGEST_CHAIN = 10_000;
 
+/** What was a likely update of anything passes that on to its successor. */
 export async function addLinks(
   { tx, by, now }: SqlChange,
   memories: readonly { id: string }[],
   successor: { id: string },
-  grounds: Grounds,
+  { basis, reason }: Grounds,
 ): Promise<void> {
+  const ids = memories.map(({ id }) => id);
   await tx.$executeRaw`
+    WITH passed_on AS (
+      INSERT INTO likely_updates (earlier_id, later_id, likelihood, created_at)
+      SELECT earlier_id, ${successor.id}::uuid, max(likelihood), ${now()}::timestamptz FROM likely_updates
+      WHERE later_id = ANY (${ids}::uuid[]) AND earlier_id <> ${successor.id} AND dismissed_at IS NULL
+      GROUP BY earlier_id
+      ON CONFLICT (tenant_id, earlier_id, later_id)
+        DO UPDATE SET likelihood = greatest(likely_updates.likelihood, excluded.likelihood)
+    )
     INSERT INTO supersessions (id, memory_id, successor_id, actor_id, created_at, basis, reason)
-    SELECT id, memory_id, ${successor.id}::uuid, ${by.id}::uuid, ${now()}::timestamptz, ${grounds.basis}, ${grounds.reason}
-    FROM unnest(${memories.map(() => newId())}::uuid[], ${memories.map(({ id }) => id)}::uuid[]) AS link (id, memory_id)`;
+    SELECT id, memory_id, ${successor.id}::uuid, ${by.id}::uuid, ${now()}::timestamptz, ${basis}, ${reason}
+    FROM unnest(${ids.map(() => newId())}::uuid[], ${ids}::uuid[]) AS given (id, memory_id)`;
 }
 
-/** For memories that become active again. */
+/** For memories that become active again. Their successors then aren't likely updates either. */
 export async function undoLinks(
   { tx, now }: SqlChange,
   memories: readonly { id: string }[],
 ): Promise<void> {
   await tx.$executeRaw`
-    UPDATE supersessions SET undone_at = ${now()}
-    WHERE memory_id = ANY (${memories.map(({ id }) => id)}::uuid[]) AND undone_at IS NULL`;
+    WITH undone AS (
+      UPDATE supersessions SET undone_at = ${now()}
+      WHERE memory_id = ANY (${memories.map(({ id }) => id)}::uuid[]) AND undone_at IS NULL
+      RETURNING memory_id, successor_id
+    )
+    UPDATE likely_updates SET dismissed_at = ${now()} FROM undone
+    WHERE (earlier_id, later_id) = (memory_id, successor_id) AND dismissed_at IS NULL`;
+}
+
+/** Whether someone has ruled that the two memories both hold. The hub doesn't raise them again. */
+export function keptApart(one: Sql, other: Sql): Sql {
+  const ruled = (a: Sql, b: Sql): Sql => sql`
+    EXISTS (SELECT FROM reviews r WHERE (r.memory_id, r.rival_id, r.status) = (${a}, ${b}, 'REJECTED'))
+    OR EXISTS (
+      SELECT FROM supersessions l WHERE (l.memory_id, l.successor_id) = (${a}, ${b}) AND l.undone_at IS NOT NULL)
+    OR EXISTS (
+      SELECT FROM likely_updates u WHERE (u.earlier_id, u.later_id) = (${a}, ${b}) AND u.dismissed_at IS NOT NULL)`;
+  return sql`(${ruled(one, other)} OR ${ruled(other, one)})`;
 }
 
 /** Whether the link `l` held at that moment or, with none, holds now. */
@@ -69,7 +98,7 @@ export const IS_MERGED: Sql = sql`EXISTS (
   SELECT FROM supersessions l WHERE l.successor_id = m.id AND l.basis = 'MERGED')`;
 
 /** The ids, each replaced by that of the memory that it has been merged into, if any. */
-export async function afterMerges(tx: Tx, ids: readonly string[]): Promise<string[]> {
+export async function afterMerges(tx: SqlTx, ids: readonly string[]): Promise<string[]> {
   if (ids.length === 0) return [];
   const links = await tx.$queryRaw<{ id: string; into: string }[]>`
     SELECT m.id, l.successor_id AS into FROM supersessions l JOIN memories m ON m.id = l.memory_id
@@ -82,7 +111,7 @@ export async function afterMerges(tx: Tx, ids: readonly string[]): Promise<strin
 }
 
 export async function keepSources(
-  { tx }: Change,
+  { tx }: SqlChange,
   derived: { id: string },
   sources: readonly { id: string }[],
 ): Promise<void> {
@@ -92,7 +121,7 @@ export async function keepSources(
 }
 
 /** The ids, with those of every memory that was drawn from one of them or merged into one. */
-export async function withCopies(tx: Tx, ids: readonly string[]): Promise<string[]> {
+export async function withCopies(tx: SqlTx, ids: readonly string[]): Promise<string[]> {
   const rows = await tx.$queryRaw<{ id: string }[]>`
     WITH RECURSIVE copies (id) AS (
       SELECT unnest(${ids}::uuid[])

@@ -67,3 +67,11 @@ export function movementOf(
     ...(after && { after: audienceOf(after), to: after.status, revision: after.revision }),
   };
 }
+
+export type Dated = Pick<Memory, "id" | "occurredAt" | "createdAt">;
+
+/** A date in the future counts as the moment of writing, or it would beat every later update. */
+export function isLater(a: Dated, b: Dated): boolean {
+  const since = (memory: Dated): number => Math.min(+memory.occurredAt, +memory.createdAt);
+  return since(a) === since(b) ? a.id > b.id : since(a) > since(b);
+}

@@ -8,7 +8,14 @@ import { readableBy } from "../kernel/readable.js";
 import type { Basis } from "./links.js";
 import { statusAt } from "./rows.js";
 
-export const REVIEW_KINDS = ["PROMOTION", "CONFLICT", "HELD_WRITE", "RULE", "SKILL"] as const;
+export const REVIEW_KINDS = [
+  "PROMOTION",
+  "CONFLICT",
+  "REVIVAL",
+  "HELD_WRITE",
+  "RULE",
+  "SKILL",
+] as const;
 export type ReviewKind = (typeof REVIEW_KINDS)[number];
 
 export const REVIEW_STATUSES = ["OPEN", "APPROVED", "REJECTED", "WITHDRAWN"] as const;
@@ -112,4 +119,11 @@ export interface Decision {
   id: string;
   decision: ReviewDecision;
   reason?: string | undefined;
+}
+
+/** How often the memory with this id was among the answers to a recall or a bootstrap, since a moment. */
+export function timesShown(memoryId: Sql, since: Sql): Sql {
+  return sql`(
+    SELECT count(*)::int FROM receipt_items i JOIN receipts shown ON shown.id = i.receipt_id
+    WHERE i.memory_id = ${memoryId} AND shown.kind IN ('RECALL', 'BOOTSTRAP') AND shown.at >= ${since})`;
 }

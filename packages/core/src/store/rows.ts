@@ -76,20 +76,15 @@ export interface Placed extends Standing {
 
 /** Like `selectReadable` without the text, for changes to thousands of memories. */
 export function selectStandings(
-  tx: Tx,
+  tx: SqlTx,
   caller: Caller,
   condition: Sql,
-  rest: Sql = sql``,
+  rest?: Sql,
 ): Promise<Placed[]> {
-  return selectAnyStandings(tx, sql`${condition} AND ${readableBy(caller)}`, rest);
+  return standingsForUpkeep(tx, sql`${condition} AND ${readableBy(caller)}`, rest);
 }
 
-/** For what the hub does itself. */
-export function selectAnyStandings(
-  tx: SqlTx,
-  condition: Sql,
-  rest: Sql = sql``,
-): Promise<Placed[]> {
+export function standingsForUpkeep(tx: SqlTx, condition: Sql, rest: Sql = sql``): Promise<Placed[]> {
   return tx.$queryRaw`
     SELECT m.id, m.revision, ${statusAt(new Date())} AS status, m.scope, m.fleet_id AS "fleetId",
            m.min_trust AS "minTrust", jsonb_build_object('id', m.author_id) AS author, m.fingerprint,

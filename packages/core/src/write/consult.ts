@@ -1,6 +1,9 @@
 import type { Caller } from "../kernel/actors.js";
-import type { Hub, SqlChange } from "../kernel/hub.js";
-import { findNeighbours } from "../search/neighbours.js";
+import type { Change, Hub } from "../kernel/hub.js";
+import { newId } from "../kernel/ids.js";
+import { findRelated, MOST_RELATED } from "../search/related.js";
+import { INFERRED_FIELDS } from "../store/fields.js";
+import type { Memory } from "../store/memory.js";
 import { describeWithModel } from "./describe-with-model.js";
 import { judgeWithModel } from "./judge-with-model.js";
 import { versionOf, type Prepared } from "./prepare.js";
@@ -10,7 +13,7 @@ export async function consult(
   hub: Hub,
   writer: Caller,
   prepared: Prepared,
-  id?: string,
+  stored?: Memory,
 ): Promise<Prepared> {
   const { draft, version, graph, embedding } = prepared;
   const tenantId = writer.tenant.id;
@@ -18,14 +21,23 @@ export async function consult(
     description: version,
     graph,
   });
-  const neighbours = await hub.db.inTenant(tenantId, (tx) =>
-    findNeighbours(tx, writer, { ...draft, id }, embedding),
+  const now = new Date();
+  const subject = stored ?? {
+    ...draft,
+    ...version,
+    id: newId(),
+    supplied: INFERRED_FIELDS.filter((name) => name in draft.supplied),
+    occurredAt: draft.supplied.occurredAt ?? now,
+    createdAt: now,
+  };
+  const related = await hub.db.inTenant(tenantId, (tx) =>
+    findRelated({ hub, tx }, writer, subject, embedding),
   );
   return {
     ...prepared,
     version: versionOf(prepared, understood.description),
     graph: understood.graph,
-    suspected: await judgeWithModel(hub, tenantId, draft.content, neighbours),
+    verdicts: await judgeWithModel(hub, tenantId, subject, related.slice(0, MOST_RELATED)),
   };
 }
 

@@ -17,6 +17,7 @@ import { embedMemories, type Embedding } from "../search/embeddings.js";
 import { fingerprintOf, type Draft } from "../store/draft.js";
 import { REVISED_FIELDS } from "../store/fields.js";
 import type { Description, Version } from "../store/memory.js";
+import type { Verdict } from "./judge-with-model.js";
 import { screen, type Screened } from "./screen.js";
 
 /** A draft with all that the hub works out from it. Storing it takes no more than SQL. */
@@ -28,8 +29,8 @@ export interface Prepared extends Screened {
   turn: Turn;
   /** Null if the embedder couldn't serve; a job then embeds the memory later. */
   embedding: Embedding | null;
-  /** What the language model takes to contradict it. Undefined until that model has been asked. */
-  suspected?: string[];
+  /** What the language model says of the related memories. Undefined until it has been asked. */
+  verdicts?: Verdict[];
 }
 
 /** The middle of the write path: scan, enrich, embed. No transaction may be open. */

@@ -7,22 +7,28 @@ import { assertCanWrite } from "../kernel/rights.js";
 import { inRoutineChange } from "../ledger/change.js";
 import type { DeliveredMemory } from "../store/deliver.js";
 import { newDraft } from "../store/draft.js";
-import type { Memory } from "../store/memory.js";
 import { lockReadableMemory } from "../store/rows.js";
 import { audienceOfWrite } from "./address.js";
 import { consult } from "./consult.js";
 import { requestRelease } from "./holds.js";
 import { attemptOf, earlierResult, keepResult, type Attempt } from "./idempotency.js";
 import { rememberInput, type RememberInput } from "./inputs.js";
+import { deliverRelated, heedVerdicts, linkLikelyUpdates } from "./likely-updates.js";
 import { prepareScreened, type Prepared } from "./prepare.js";
+import { insertOnce, restate } from "./repeats.js";
 import { lockNamed, takeTurnOnKey } from "./rivals.js";
-import { insertMemory } from "./save.js";
 import { screen, type Screened } from "./screen.js";
 import { deliverSettled, settle, type Settled } from "./settle.js";
-import { findTwins } from "./twins.js";
 
 export interface Remembered extends Settled<DeliveredMemory> {
   duplicate: boolean;
+  /** Active memories that it may have outdated, likeliest first, for the writer to judge. */
+  related: DeliveredMemory[];
+}
+
+export interface Reply {
+  /** False if the caller won't be shown `related`, which then stays off its receipts. */
+  related?: boolean;
 }
 
 /** A write that has passed every check, and only waits for the models and its commit. */
@@ -32,14 +38,16 @@ export interface AcceptedWrite {
   supersedes: string[];
   /** Whether the reply waits for the language model. */
   strong: boolean;
+  wantsRelated: boolean;
 }
 
 export async function remember(
   hub: Hub,
   caller: Caller,
   input: RememberInput,
+  reply?: Reply,
 ): Promise<Remembered> {
-  const write = await accept(hub, caller, input);
+  const write = await accept(hub, caller, input, reply);
   return commit(hub, caller, write, await prepareScreened(hub, write.screened));
 }
 
@@ -47,6 +55,7 @@ export async function accept(
   hub: Hub,
   caller: Caller,
   input: RememberInput,
+  { related = true }: Reply = {},
 ): Promise<AcceptedWrite> {
   const given = parse(rememberInput, input);
   const audience = await audienceOfWrite(hub, caller, given);
@@ -59,6 +68,7 @@ export async function accept(
     attempt: attemptOf(given),
     supersedes: [...new Set(given.supersedes)],
     strong: given.mode === "STRONG",
+    wantsRelated: related,
   };
 }
 
@@ -68,41 +78,39 @@ export async function commit(
   write: AcceptedWrite,
   local: Prepared,
 ): Promise<Remembered> {
-  const { attempt, supersedes: named } = write;
   // If the model fails, the write goes on without it and a job asks again.
   const improved = write.strong && (await consult(hub, caller, local).catch(withoutAnswer));
   const prepared = improved || local;
-
   return inRoutineChange(hub, caller, async (change) => {
-    const earlier = attempt && (await earlierResult(change, caller, attempt));
-    if (earlier) {
-      const settled = { memory: earlier, superseded: [], possibleConflicts: [] };
-      return { ...deliverSettled(change, caller, settled), duplicate: true };
-    }
-
-    await takeTurnOnKey(change, prepared.draft);
-    const { memory: found, duplicate } = await insertOnce(change, prepared);
-    await lockNamed(change, caller, named, found.id);
-    const relinks = duplicate && named.length > 0;
-    const memory = relinks ? await lockReadableMemory(change.tx, caller, found.id) : found;
-    if (attempt) await keepResult(change, attempt, memory);
-    if (memory.status === "HELD" && !duplicate) await requestRelease(change, memory, named);
-
-    const { embedding, suspected } = prepared;
-    const leads = duplicate ? { named } : { named, suspected, detect: { embedding } };
-    const settled = await settle(change, caller, memory, leads);
-    return { ...deliverSettled(change, caller, settled), duplicate };
-  });
+      const earlier = write.attempt && (await earlierResult(change, caller, write.attempt));
+      const { duplicate, ...settled } = earlier
+        ? { memory: earlier, duplicate: true, superseded: [], possibleConflicts: [] }
+        : await insertAndSettle(change, caller, write, prepared);
+      // A repeat is asked too: it may be a retry by a writer that never got the first reply.
+      const found = await linkLikelyUpdates(change, caller, settled.memory, prepared.embedding);
+      heedVerdicts(change, settled.memory, prepared.verdicts ?? []);
+      const related = write.wantsRelated
+        ? await deliverRelated(change, caller, settled, found)
+        : [];
+      return { ...deliverSettled(change, caller, settled), duplicate, related };
+});
 }
 
-export async function insertOnce(
+async function insertAndSettle(
   change: SqlChange,
+  caller: Caller,
+  { attempt, supersedes: named }: AcceptedWrite,
   prepared: Prepared,
-  status?: "HELD",
-): Promise<{ memory: Memory; duplicate: boolean }> {
-  const memory = await insertMemory(change, prepared, status);
-  if (memory) return { memory, duplicate: false };
-  const twin = (await findTwins(change, [prepared.fingerprint])).get(prepared.fingerprint);
-  // Without a twin, what stood in the way has just expired or been forgotten.
-  return twin ? { memory: twin, duplicate: true } : insertOnce(change, prepared, status);
+): Promise<Settled & { duplicate: boolean }> {
+  await takeTurnOnKey(change, prepared.draft);
+  const inserted = await insertOnce(change, prepared);
+  const again = inserted.duplicate && (await restate(change, caller, inserted.memory, prepared));
+  const { memory: found, duplicate } = again ? { memory: again, duplicate: false } : inserted;
+  await lockNamed(change, caller, named, found.id);
+  const relinks = duplicate && named.length > 0;
+  const memory = relinks ? await lockReadableMemory(change.tx, caller, found.id) : found;
+  if (attempt) await keepResult(change, attempt, memory);
+  if (memory.status === "HELD" && !duplicate) await requestRelease(change, memory, named);
+  const verdicts = duplicate ? [] : prepared.verdicts;
+  return { ...(await settle(change, caller, memory, { named, verdicts })), duplicate };
 }

@@ -1,9 +1,10 @@
-import { sql } from "@memhub/db";
-import type { SqlChange } from "../kernel/hub.js";
+import { sql, type Sql } from "@memhub/db";
+import type { Change } from "../kernel/hub.js";
 import type { MemoryStatus } from "../kernel/kinds.js";
 import type { CorrectionKind } from "../kernel/records.js";
 import { addLinks, undoLinks, type Grounds } from "../store/links.js";
 import { movementOf, type Standing } from "../store/memory.js";
+import { LOCKED, standingsForUpkeep } from "../store/rows.js";
 import { withdrawReviews } from "./reviews.js";
 
 interface StatusChange {
@@ -99,4 +100,12 @@ async function recordStatus(
     const corrects = memory.status === "ACTIVE" ? (told ?? CORRECTIONS[status]) : undefined;
     change.record({ action, targetId: memory.id, details, reason, corrects });
   }
+}
+
+/** A memory reads as expired from the moment its time is up. This makes its row and the log say so. */
+export async function expireIfDue(change: SqlChange, condition: Sql): Promise<void> {
+  const due = sql`${condition} AND m.status = 'ACTIVE' AND m.expires_at <= ${new Date()}`;
+  const memories = await standingsForUpkeep(change.tx, due, LOCKED);
+  const asStored = memories.map((memory): Standing => ({ ...memory, status: "ACTIVE" }));
+  await retire(change, asStored, { status: "EXPIRED", action: "memory.expired" });
 }

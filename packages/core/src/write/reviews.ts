@@ -1,3 +1,4 @@
+import { sql, type Sql } from "@memhub/db";
 import { audienceOf, type Audience } from "../kernel/audience.js";
 import type { Change, SqlChange } from "../kernel/hub.js";
 import { newId } from "../kernel/ids.js";
@@ -48,7 +49,7 @@ export async function openReview(
 }
 
 export async function closeReview(
-  change: Change,
+  change: SqlChange,
   review: Review,
   status: "APPROVED" | "REJECTED" | "WITHDRAWN",
   reason?: string,
@@ -66,15 +67,17 @@ export async function closeReview(
 }
 
 /** A decision applies to the exact revision reviewed, so any change to a memory ends its reviews. */
-export async function withdrawReviews(
-  change: SqlChange,
-  memoryIds: readonly string[],
-): Promise<void> {
+export function withdrawReviews(change: SqlChange, memoryIds: readonly string[]): Promise<void> {
+  return withdrawReviewsWhere(
+    change,
+    sql`memory_id = ANY (${memoryIds}::uuid[]) OR rival_id = ANY (${memoryIds}::uuid[])`,
+  );
+}
+
+export async function withdrawReviewsWhere(change: SqlChange, condition: Sql): Promise<void> {
   const withdrawn = await change.tx.$queryRaw<Pick<Review, "id" | "kind" | "memoryId">[]>`
     UPDATE reviews SET status = 'WITHDRAWN', closed_at = ${change.now()}
-    WHERE status = 'OPEN'
-      AND (memory_id = ANY (${memoryIds}::uuid[]) OR rival_id = ANY (${memoryIds}::uuid[]))
-    RETURNING id, kind, memory_id AS "memoryId"`;
+    WHERE status = 'OPEN' AND (${condition}) RETURNING id, kind, memory_id AS "memoryId"`;
   for (const { id, ...details } of withdrawn) {
     change.record({ action: "review.withdrawn", targetId: id, details });
   }

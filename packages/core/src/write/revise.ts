@@ -5,7 +5,6 @@ import type { Change, Hub } from "../kernel/hub.js";
 import { findPersonal } from "../kernel/personal-data.js";
 import { assertCanChange } from "../kernel/rights.js";
 import { inChange } from "../ledger/change.js";
-import type { Embedding } from "../search/embeddings.js";
 import { draftOf, textsOf } from "../store/draft.js";
 import type { Memory } from "../store/memory.js";
 import { lockReadableMemory, readableMemory, selectReadable, withIds } from "../store/rows.js";
@@ -14,7 +13,7 @@ import type { Prepared } from "./prepare.js";
 import { activate } from "./retire.js";
 import { takeTurnOnKey } from "./rivals.js";
 import { reviseMemory } from "./save.js";
-import { settleAsAuthor } from "./settle.js";
+import { settleAndLink } from "./settle.js";
 import { otherTwin, refuseLateTwin, wouldDuplicate } from "./twins.js";
 
 interface Target {
@@ -90,25 +89,19 @@ export async function applyRevision(
   const held = !approved && needsApproval(before, prepared);
   const memory = await reviseMemory(change, before, prepared, event);
 
-  const { embedding } = prepared;
   if (memory.status !== "HELD") {
-    return held ? hold(change, memory) : settleAsAuthor(change, memory, { detect: { embedding } });
+    return held ? hold(change, memory) : settleAndLink(change, memory);
   }
-  if (!held && !(await isProposedRule(change.tx, memory.id)))
-    return release(change, memory, embedding);
+  if (!held && !(await isProposedRule(change.tx, memory.id))) return release(change, memory);
   await requestRelease(change, memory);
   return memory;
 }
 
 /** Puts a held memory into use. Only now can it supersede anything. */
-export async function release(
-  change: Change,
-  held: Memory,
-  embedding: Embedding | null,
-): Promise<Memory> {
+export async function release(change: Change, held: Memory): Promise<Memory> {
   await activate(change, [held], { action: "memory.released" });
   const expired = held.expiresAt !== null && held.expiresAt <= change.now();
   const memory: Memory = { ...held, status: expired ? "EXPIRED" : "ACTIVE" };
   const named = await namedWhileHeld(change.tx, held.id);
-  return settleAsAuthor(change, memory, { named, detect: { embedding } });
+  return settleAndLink(change, memory, { named });
 }

@@ -13,13 +13,17 @@ import type { Prepared } from "./prepare.js";
 import { withdrawReviews } from "./reviews.js";
 
 const REVISED: Sql = columnsOf(REVISED_FIELDS);
-const DERIVED: Sql = sql`supplied, fingerprint, term_count, embedded_in, speaker, asks, tells_time`;
+const DERIVED: Sql = sql`supplied, fingerprint, term_count, embedded_in, speaker, asks, tells_time, compared`;
 
 /** The values of `REVISED` and `DERIVED`. */
-function revisionValues({ draft, version, fingerprint, keywords, embedding, turn }: Prepared): Sql {
+function revisionValues(
+  { hub }: Change,
+  { draft, version, fingerprint, keywords, embedding, turn }: Prepared,
+): Sql {
   return sql`
     ${valuesOf(REVISED_FIELDS, version)}, ${Object.keys(draft.supplied)}::text[], ${fingerprint},
-    ${keywords.termCount}::int, ${embedding?.space ?? ""}, ${turn.speaker}, ${turn.asks}, ${turn.tellsTime}`;
+    ${keywords.termCount}::int, ${embedding?.space ?? ""}, ${turn.speaker}, ${turn.asks}, ${turn.tellsTime},
+    ${embedding !== null || hub.config.embedder.kind === "none"}`;
 }
 
 /** Copies the just written row `m` into its history. */
@@ -40,6 +44,7 @@ export async function insertMemory(
   change: SqlChange,
   prepared: Prepared,
   status: "HELD" | "ACTIVE" = prepared.held.length > 0 ? "HELD" : "ACTIVE",
+  id: string = newId(),
 ): Promise<Memory | null> {
   const { draft, version } = prepared;
   const now = change.now();
@@ -51,8 +56,8 @@ export async function insertMemory(
         id, author_id, status, revision, created_at, updated_at, ${columnsOf(FIXED_FIELDS)},
         ${REVISED}, ${DERIVED})
       VALUES (
-        ${newId()}, ${draft.authorId}, ${status}, 1, ${now}, ${now}, ${valuesOf(FIXED_FIELDS, fields)},
-        ${revisionValues(prepared)})
+        ${id}, ${draft.authorId}, ${status}, 1, ${now}, ${now}, ${valuesOf(FIXED_FIELDS, fields)},
+        ${revisionValues(change, prepared)})
       ON CONFLICT (tenant_id, fingerprint) WHERE status IN ('ACTIVE', 'HELD') DO NOTHING
       RETURNING *
     ), revision AS (${keepRevision(change, salt)}
@@ -81,7 +86,7 @@ export async function reviseMemory(
     WITH m AS (
       UPDATE memories
       SET (revision, updated_at, ${REVISED}, ${DERIVED}) =
-          (revision + 1, greatest(updated_at, ${change.now()}), ${revisionValues(prepared)})
+          (revision + 1, greatest(updated_at, ${change.now()}), ${revisionValues(change, prepared)})
       WHERE id = ${before.id}
       RETURNING *
     ), ended AS (
@@ -116,5 +121,5 @@ async function derive(change: SqlChange, id: string, prepared: Prepared): Promis
   if (prepared.version.type === "OUTCOME") return;
   await addToIndex(change, id, prepared);
   addToGraph(change, id, prepared);
-  if (!prepared.suspected && isCallerType(prepared.version.type)) await enrichLater(change, id);
+  if (!prepared.verdicts && isCallerType(prepared.version.type)) await enrichLater(change, id);
 }

@@ -60,20 +60,14 @@ test("concurrent updates of one key leave exactly one active memory, in one chai
   expect(await inbox()).toEqual([]);
 });
 
-test("A, then B, then A again makes A current", async () => {
-  const { agent, stored, answers, statusesOf } = await newScene();
-  const writer = await agent();
-  const written = [];
-  for (const minutes of [15, 30, 15]) written.push(await stored(writer, TTL(minutes)));
-  expect(await statusesOf(...written)).toEqual(["SUPERSEDED", "SUPERSEDED", "ACTIVE"]);
-  expect(await answers(writer, "token lifetime")).toEqual([TTL(15)]);
-});
-
 test.each([
   ["Staging uses port 8080.", "Production uses port 443."],
   ["The billing-api timeout is 30 seconds.", "The search-api timeout is 10 seconds."],
   ["The gateway supports gzip.", "The gateway supports brotli."],
   ["The backup failed on 3 March.", "The backup failed on 9 March."],
+  ["The customs fee is 18 euros.", "The customer fee is 21 euros."],
+  ["The proxy listens on port 80.", "The proxy listens on port 443."],
+  [TTL(15), TTL(30)],
   ["Logs are kept for 30 days.", "Logs are kept for 30 days in the cold bucket."],
 ])("%s is left alone by %s", async (earlier, later) => {
   const { agent, stored, statusesOf } = await newScene();
@@ -98,14 +92,6 @@ test("other keys, other fleets, episodes and other people's preferences are no c
   }
 });
 
-test("a short-term memory doesn't retire a lasting one by detection alone", async () => {
-  const { agent, stored, write } = await newScene();
-  const writer = await agent();
-  const lasting = await stored(writer, TTL(15));
-  const result = await write(writer, TTL(5), { expiresAt: new Date(Date.now() + 3_600_000) });
-  expect(result).toMatchObject({ superseded: [], possibleConflicts: [{ id: lasting.id }] });
-});
-
 test("a lower tier can't retire a higher one's memory, nor undo being retired by it", async () => {
   const { hub, agent, stored, write, ask, inbox, approve, statusesOf } = await newScene();
   const [junior, senior] = [await agent(), await agent("platform", "CROSS_FLEET")];
@@ -119,7 +105,7 @@ test("a lower tier can't retire a higher one's memory, nor undo being retired by
 
   await approve((await inbox())[0]!);
   expect(await statusesOf(old, memory)).toEqual(["SUPERSEDED", "ACTIVE"]);
-  await write(senior, TTL(45));
+  await write(senior, TTL(45), { supersedes: [memory.id] });
   expect(await outcomeOf(core.undoSupersession(hub, junior, { id: memory.id }))).toBe("FORBIDDEN");
 });
 
@@ -154,34 +140,6 @@ test("what a caller can't read retires nothing, and marks nothing as contested",
   expect(await inbox()).toHaveLength(1);
 });
 
-test("the writer settles a possible conflict, which withdraws its review", async () => {
-  const { hub, agent, stored, write, inbox, statusesOf } = await newScene();
-  const writer = await agent();
-  const old = await stored(writer, TTL(15));
-  const { memory } = await write(writer, TTL(5), { expiresAt: new Date("2999-01-01") });
-  expect(await inbox()).toHaveLength(1);
-  await core.supersedeMemory(hub, writer, { id: old.id, successorId: memory.id });
-  expect(await statusesOf(old)).toEqual(["SUPERSEDED"]);
-  expect(await inbox()).toEqual([]);
-  const backwards = core.supersedeMemory(hub, writer, { id: memory.id, successorId: old.id });
-  expect(await outcomeOf(backwards)).toBe("CONFLICT");
-});
-
-test("detection never redoes a link that was undone, nor reopens a conflict that was rejected", async () => {
-  const { hub, agent, stored, inbox, reject, statusesOf } = await newScene();
-  const writer = await agent();
-  const pair = [await stored(writer, TTL(15)), await stored(writer, TTL(30))];
-  await core.undoSupersession(hub, writer, { id: pair[0]!.id });
-  const edited = await stored(writer, "Lunch is served downstairs.", { project: "b" });
-  pair.push(edited, await stored(writer, TTL(5), { project: "b" }));
-  await core.updateMemory(hub, writer, { id: edited.id, content: TTL(10) });
-  await reject((await inbox())[0]!);
-
-  for (const { id } of pair) await core.updateMemory(hub, writer, { id, tags: ["again"] });
-  expect(await statusesOf(...pair)).toEqual(["ACTIVE", "ACTIVE", "ACTIVE", "ACTIVE"]);
-  expect(await inbox()).toEqual([]);
-});
-
 test("a restored memory gives way to the value that its key got meanwhile", async () => {
   const { hub, admin, agent, stored } = await newScene();
   const writer = await agent();
@@ -189,4 +147,40 @@ test("a restored memory gives way to the value that its key got meanwhile", asyn
   await core.forgetMemory(hub, writer, { id });
   await stored(writer, "A day.", { key });
   expect((await core.restoreMemory(hub, admin, { id })).status).toBe("SUPERSEDED");
+});
+
+test("A, then B, then A again under one key makes A current", async () => {
+  const { agent, stored, answers, statusesOf } = await newScene();
+  const writer = await agent();
+  const written = [];
+  for (const minutes of [15, 30, 15]) written.push(await stored(writer, TTL(minutes), { key }));
+  expect(await statusesOf(...written)).toEqual(["SUPERSEDED", "SUPERSEDED", "ACTIVE"]);
+  expect(await answers(writer, "token lifetime")).toEqual([TTL(15)]);
+});
+
+test("one who has the right settles a conflict, which withdraws its review", async () => {
+  const { hub, agent, stored, inbox, statusesOf } = await newScene();
+  const [junior, senior] = [await agent(), await agent("platform", "CROSS_FLEET")];
+  const old = await stored(senior, TTL(15), { key });
+  const memory = await stored(junior, TTL(5), { key });
+  expect(await inbox()).toHaveLength(1);
+  await core.supersedeMemory(hub, senior, { id: old.id, successorId: memory.id });
+  expect(await statusesOf(old)).toEqual(["SUPERSEDED"]);
+  expect(await inbox()).toEqual([]);
+  const backwards = core.supersedeMemory(hub, senior, { id: memory.id, successorId: old.id });
+  expect(await outcomeOf(backwards)).toBe("CONFLICT");
+});
+
+test("a key never redoes a link that was undone, nor reopens a conflict that was rejected", async () => {
+  const { hub, admin, agent, stored, inbox, reject, statusesOf } = await newScene();
+  const [junior, senior] = [await agent(), await agent("platform", "CROSS_FLEET")];
+  const all = [await stored(junior, TTL(15), { key }), await stored(junior, TTL(30), { key })];
+  await core.undoSupersession(hub, junior, { id: all[0]!.id });
+  const elsewhere = { key, project: "b" };
+  all.push(await stored(senior, TTL(10), elsewhere), await stored(junior, TTL(5), elsewhere));
+  await reject((await inbox())[0]!);
+
+  for (const { id } of all) await core.updateMemory(hub, admin, { id, tags: ["again"] });
+  expect(await statusesOf(...all)).toEqual(["ACTIVE", "ACTIVE", "ACTIVE", "ACTIVE"]);
+  expect(await inbox()).toEqual([]);
 });

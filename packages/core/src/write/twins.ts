@@ -1,9 +1,9 @@
-import { sql, type Sql } from "@memhub/db";
+import { partition } from "es-toolkit";
 import { HubError } from "../kernel/errors.js";
 import type { Change, SqlChange } from "../kernel/hub.js";
 import type { Memory } from "../store/memory.js";
-import { LOCKED, memoryColumns, statusAt } from "../store/rows.js";
-import { retire } from "./retire.js";
+import { memoryColumns, withIds } from "../store/rows.js";
+import { expireIfDue } from "./retire.js";
 
 /**
  * The active or held memories with these fingerprints, by fingerprint. One whose time is up gives
@@ -14,23 +14,18 @@ export async function findTwins(
   change: SqlChange,
   fingerprints: readonly string[],
 ): Promise<Map<string, Memory>> {
-  const select = (rest: Sql): Promise<(Memory & { fingerprint: string })[]> => change.tx.$queryRaw`
+  const found = await change.tx.$queryRaw<(Memory & { fingerprint: string })[]>`
     SELECT ${memoryColumns()}, m.fingerprint FROM memories m
-    WHERE m.fingerprint = ANY (${fingerprints}::text[]) AND m.status IN ('ACTIVE', 'HELD') ${rest}`;
-  const found = await select(sql``);
-  if (found.some(({ status }) => status === "EXPIRED")) {
-    // Only these are locked: two edits into each other's text would otherwise deadlock.
-    const expired = await select(sql`AND ${statusAt(new Date())} = 'EXPIRED' ${LOCKED}`);
-    const asStored = expired.map((memory): Memory => ({ ...memory, status: "ACTIVE" }));
-    await retire(change, asStored, { status: "EXPIRED", action: "memory.expired" });
-  }
-  const twins = found.filter(({ status }) => status !== "EXPIRED");
+    WHERE m.fingerprint = ANY (${fingerprints}::text[]) AND m.status IN ('ACTIVE', 'HELD')`;
+  const [expired, twins] = partition(found, ({ status }) => status === "EXPIRED");
+  // Only these are locked: two edits into each other's text would otherwise deadlock.
+  if (expired.length > 0) await expireIfDue(change, withIds(expired.map(({ id }) => id)));
   return new Map(twins.map(({ fingerprint, ...memory }) => [fingerprint, memory]));
 }
 
 /** The memory, if any, that this one would read the same as once it has that fingerprint. */
 export async function otherTwin(
-  change: Change,
+  change: SqlChange,
   { id }: { id: string },
   { fingerprint }: { fingerprint: string },
 ): Promise<Memory | null> {

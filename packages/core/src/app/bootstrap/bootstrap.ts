@@ -1,6 +1,6 @@
 import { sql, type Sql } from "@memhub/db";
 import { maskSecrets } from "@memhub/text";
-import { intersection } from "es-toolkit";
+import { intersection, uniq } from "es-toolkit";
 import { z } from "zod";
 import { pendingCorrections, type Correction } from "../../features/feeds/index.js";
 import { meantFor, selectRules } from "../../features/learning/index.js";
@@ -137,10 +137,11 @@ function sectionsOf(
   { rules, preferences, recent, hits, skills, corrections }: Gathered,
   view: (memory: Memory) => DeliveredMemory,
 ): [Section<Item>, ...Section<Item>[]] {
-  const note = (memory: Memory, contested?: boolean): Entry<Item> => {
+  const note = (memory: Memory): Entry<Item> => {
+    const hit = hits.find((each) => each.memory.id === memory.id);
     const seen = view(memory);
-    const shortened = noteLine(seen, `${seen.summary} […]`, contested);
-    const whole = noteLine(seen, seen.content, contested);
+    const shortened = noteLine(seen, `${seen.summary} […]`, hit);
+    const whole = noteLine(seen, seen.content, hit);
     return {
       item: { memory },
       text: whole,
@@ -148,8 +149,9 @@ function sectionsOf(
     };
   };
   const preferred = new Set(preferences.map(({ id }) => id));
-  const relevant = hits.filter(({ memory }) => !preferred.has(memory.id));
-  const others = recent.filter(({ id }) => !relevant.some(({ memory }) => memory.id === id));
+  const answers = uniq(hits.flatMap(({ memory, newer }) => [memory, ...newer]));
+  const relevant = answers.filter(({ id }) => !preferred.has(id));
+  const others = recent.filter(({ id }) => !relevant.some((memory) => memory.id === id));
   return [
     {
       heading: "## Rules: follow these, the earlier first",
@@ -174,10 +176,10 @@ function sectionsOf(
         text: correctionLine(correction),
       })),
     },
-    { heading: "## Preferences", entries: preferences.map((memory) => note(memory)) },
+    { heading: "## Preferences", entries: preferences.map(note) },
     {
       heading: "## Relevant to the task",
-      entries: relevant.map(({ memory, contested }) => note(memory, contested)),
+      entries: relevant.map(note),
     },
     {
       heading: "## Skills: read one by its name when it fits the task",
@@ -186,6 +188,6 @@ function sectionsOf(
         text: bullet(`${skill.name}: ${skill.description}`),
       })),
     },
-    { heading: "## Recent", entries: others.map((memory) => note(memory)) },
+    { heading: "## Recent", entries: others.map(note) },
   ];
 }

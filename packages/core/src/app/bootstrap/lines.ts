@@ -1,6 +1,7 @@
 import type { Correction } from "../../features/feeds/index.js";
 import { recordInWords } from "../../features/learning/index.js";
 import type { Caller } from "../../kernel/actors.js";
+import type { RecallHit } from "../../search/succession.js";
 import type { Memory } from "../../store/memory.js";
 
 /** Every further line is indented, so that no text can pose as another entry or as a heading. */
@@ -20,14 +21,15 @@ export function statusLine({ name, trust, role, fleet, tenant }: Caller, project
   return bullet(`You are ${name} (${trust ?? role}): ${places.filter(Boolean).join(", ")}.`);
 }
 
-export function noteLine(memory: Memory, text: string, contested: boolean = false): string {
+export function noteLine(memory: Memory, text: string, hit?: RecallHit): string {
   const { author, occurredAt, record, id } = memory;
   const facts = [
     author.name,
     author.trust,
     occurredAt.toISOString().slice(0, 10),
     record && recordInWords(record),
-    contested && "contested",
+    hit?.contested && "contested",
+    ...(hit?.newer ?? []).map((newer) => `may be outdated by ${newer.id}`),
     `id ${id}`,
   ];
   return bullet(`${text.trim()} (${facts.filter(Boolean).join(", ")})`);

@@ -24,7 +24,7 @@ export const ARCHIVED: ReadonlyMap<string, readonly string[]> = new Map(
       purge_receipts_after_days receipts_since`),
     memories: columns(`
       id author_id status revision created_at updated_at supplied term_count embedded_in fingerprint
-      successes partials failures merit speaker asks tells_time ${columnsOf(ALL_FIELDS).text}`),
+      successes partials failures merit speaker asks tells_time compared ${columnsOf(ALL_FIELDS).text}`),
     memory_revisions: columns(`
       memory_id revision editor_id valid_from valid_to salt supplied_fields
       ${columnsOf(REVISED_FIELDS).text}`),
@@ -37,6 +37,7 @@ export const ARCHIVED: ReadonlyMap<string, readonly string[]> = new Map(
     relations: columns("from_id memory_id to_id reversed personal predicate"),
     entity_merges: columns("from_id into_id"),
     supersessions: columns("id memory_id successor_id actor_id created_at undone_at basis reason"),
+    likely_updates: columns("earlier_id later_id likelihood created_at dismissed_at"),
     outcomes: columns("id memory_id revision reporter_id receipt_id at result"),
     workflows: columns(`
       id author_id fleet_id scope min_trust created_at source_ids project name description terms

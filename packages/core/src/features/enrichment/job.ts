@@ -9,6 +9,7 @@ import { draftOf, textsOf } from "../../store/draft.js";
 import { amendRevision } from "../../store/revisions.js";
 import { LOCKED, selectForUpkeep } from "../../store/rows.js";
 import { consult, ENRICH, enrichLater, type Enrichment } from "../../write/consult.js";
+import { heedVerdicts } from "../../write/likely-updates.js";
 import { describe, embed } from "../../write/prepare.js";
 import { takeTurnOnKey } from "../../write/rivals.js";
 import { settle } from "../../write/settle.js";
@@ -35,7 +36,7 @@ async function enrich(
   const local = describe({ draft, personal: findPersonal(textsOf(draft)), held: [] });
   await embed(hub, [local], "background");
 
-  const prepared = await consult(hub, author, local, memoryId).catch((error: unknown) => {
+  const prepared = await consult(hub, author, local, seen).catch((error: unknown) => {
     if (error instanceof Unanswered && error.overBudget) return null;
     throw error;
   });
@@ -52,7 +53,8 @@ async function enrich(
     addToGraph(change, memoryId, prepared);
     const details = { revision: memory.revision };
     change.record({ action: "memory.enriched", targetId: memoryId, details });
-    await settle(change, author, memory, { suspected: prepared.suspected });
+    heedVerdicts(change, memory, prepared.verdicts ?? []);
+    await settle(change, author, memory, { verdicts: prepared.verdicts });
   });
 }
 

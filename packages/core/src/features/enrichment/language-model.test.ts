@@ -106,13 +106,68 @@ test("tokens are counted for each tenant, and a spent budget stops the questions
   expect(await core.languageModelState(hub, spender.admin)).toMatchObject({ tokensToday: 200 });
 });
 
-test("a contradiction that only the model sees opens a review and retires nothing", async () => {
-  const { admin, stored, write, inbox } = await newScene(hub);
-  const old = await stored(admin, "Lunch is on the house.", strong);
-  service.answers.contradicted = [1, 99];
-  const result = await write(admin, "Bring a wallet to the canteen.", strong);
+const PAGING = [
+  "We page the on-call through Bellwick.",
+  "On-call paging moved to Klaxon today.",
+] as const;
+const says = (verdict: string) => [
+  { number: 1, verdict, reason: "Paging moved." },
+  { number: 99, verdict, reason: "There is no such memory." },
+];
+
+test.each(["FAST", "STRONG"] as const)(
+  "in a %s write, the model's sure verdict supersedes, with its reason, undoably",
+  async (mode) => {
+    const { agent, stored, statusesOf, inbox } = await newScene(hub);
+    const writer = await agent();
+    const old = await stored(writer, PAGING[0], strong);
+    service.answers.verdicts = says("REPLACES");
+    const update = await stored(writer, PAGING[1], { mode });
+    await eventually(async () =>
+      expect(await core.findSupersessions(hub, writer, [old.id])).toMatchObject([
+        { successorId: update.id, basis: "MODEL", reason: "Paging moved." },
+      ]),
+    );
+    expect(await inbox()).toEqual([]);
+    await core.undoSupersession(hub, writer, { id: old.id });
+    expect(await statusesOf(old, update)).toEqual(["ACTIVE", "ACTIVE"]);
+  },
+);
+
+test("a sure verdict beyond the writer's rights opens a review and retires nothing", async () => {
+  const { admin, agent, stored, write, inbox } = await newScene(hub);
+  const writer = await agent("default");
+  const old = await stored(admin, PAGING[0], strong);
+  service.answers.verdicts = says("REPLACES");
+  const result = await write(writer, PAGING[1], strong);
   expect(result).toMatchObject({ superseded: [], possibleConflicts: [{ id: old.id }] });
-  expect(await inbox()).toMatchObject([{ basis: "MODEL" }]);
+  expect(await inbox()).toMatchObject([{ basis: "MODEL", reason: "Paging moved." }]);
+});
+
+test.each([
+  ["UNSURE", 1],
+  ["BOTH_HOLD", 0],
+])("the verdict %s retires nothing, and leaves %i likely update", async (verdict, links) => {
+  const { admin, stored, ask, inbox } = await newScene(hub);
+  await stored(admin, "The upload limit is 25 MB.", strong);
+  service.answers.verdicts = says(verdict);
+  await stored(admin, "The upload limit is 100 MB.", strong);
+  const { hits } = await ask(admin, "upload limit");
+  expect(hits).toHaveLength(2);
+  expect(hits.flatMap(({ newer }) => newer)).toHaveLength(links);
+  expect(await inbox()).toEqual([]);
+});
+
+test("the model never sees memories of two audiences in one question", async () => {
+  const { agent, stored } = await newScene(hub);
+  const writer = await agent();
+  await stored(writer, "The upload limit is 25 MB.", strong);
+  await stored(writer, "The upload limit is 77 MB.", { ...strong, scope: "AGENT" });
+  service.inputs.length = 0;
+  await stored(writer, "The upload limit is 100 MB.", strong);
+  const quoting = (size: string) => service.inputs.filter((input) => input.includes(size));
+  expect([quoting("25 MB").length, quoting("77 MB").length]).toEqual([1, 1]);
+  expect(quoting("25 MB")).not.toEqual(quoting("77 MB"));
 });
 
 test("a brief keeps only sentences that cite a hit, and a failure leaves the hits", async () => {

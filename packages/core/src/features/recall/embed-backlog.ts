@@ -11,6 +11,7 @@ import {
   type VectorSpace,
 } from "../../search/embeddings.js";
 import { addPassages, EMBED_BACKLOG, INDEXED } from "../../search/indexing.js";
+import { compareLater } from "../../write/likely-updates.js";
 
 const SWEEP = "embed-sweep";
 const STEP = 16;
@@ -155,6 +156,7 @@ function keep(
       if (count === 0) return;
       await tx.passage.deleteMany({ where: { memoryId: id } });
       addPassages(tx, id, embedding);
+      await compareLater(hub, tx, tenantId);
     },
     "background",
   );

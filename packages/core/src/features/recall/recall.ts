@@ -1,4 +1,5 @@
 import { maskSecrets } from "@memhub/text";
+import { uniq } from "es-toolkit";
 import { z } from "zod";
 import type { Caller } from "../../kernel/actors.js";
 import { actingAs } from "../../kernel/callers.js";
@@ -39,7 +40,13 @@ export interface Recall {
   brief: Brief | null;
 }
 
-export async function recall(hub: Hub, caller: Caller, input: RecallInput): Promise<Recall> {
+/** `newer` is false if the caller won't be shown it, so that the receipt doesn't name it either. */
+export async function recall(
+  hub: Hub,
+  caller: Caller,
+  input: RecallInput,
+  { newer = true } = {},
+): Promise<Recall> {
   const asked = parse(recallInput, input);
   const query = await maskSecrets(asked.query);
   const asker = asked.asAgent === undefined ? caller : await agentFor(hub, caller, asked.asAgent);
@@ -54,12 +61,13 @@ export async function recall(hub: Hub, caller: Caller, input: RecallInput): Prom
   const answer = await inRoutineChange(hub, { ...caller, readOnly: false }, async (read) => {
     if (asker !== caller) read.record({ action: "agent.asked_as", targetId: asker.id });
     const found = await findHits(read.tx, asker, { ...search, question }, leads);
-    const hits = withinBudget(found, asked.tokenBudget, ({ memory }) => [memory]);
+    const wanted = newer || asked.brief ? found : found.map((hit) => ({ ...hit, newer: [] }));
+const hits = withinBudget(wanted, asked.tokenBudget, (hit) => [hit.memory, ...hit.newer]);
     const omitted = found.length - hits.length;
     const receipt = { kind: "RECALL", question: query, asOf: asked.asOf } as const;
     return deliverAnswer(read, caller, receipt, (view) => ({
-      answer: { omitted, hits: hits.map((hit) => ({ ...hit, memory: view(hit.memory) })) },
-      shown: hits.map(({ memory }) => memory),
+      answer: { omitted, hits: hits.map((hit) => ({ ...hit, memory: view(hit.memory), newer: hit.newer.map(view) })) },
+      shown: uniq([...hits.map(({ memory }) => memory), ...hits.flatMap((hit) => hit.newer)]),
     }));
   });
   const brief = asked.brief ? await writeBrief(hub, caller.tenant.id, query, answer.hits) : null;

@@ -7,13 +7,15 @@ import { inChange } from "../../ledger/change.js";
 import { draftOf } from "../../store/draft.js";
 import type { Memory } from "../../store/memory.js";
 import { reviewsWithIds, selectReviews, type Decision, type Review } from "../../store/reviews.js";
-import { LOCKED, selectReadable, withIds } from "../../store/rows.js";
+import { LOCKED, selectReadable, selectStandings, withIds } from "../../store/rows.js";
+import { dismissLikelyUpdate } from "../../write/likely-updates.js";
 import { prepare, type Prepared } from "../../write/prepare.js";
+import { catchUp, revive } from "../../write/restore.js";
 import { retire, supersede } from "../../write/retire.js";
 import { closeReview } from "../../write/reviews.js";
 import { applyRevision, release } from "../../write/revise.js";
 import { takeTurnOnKey } from "../../write/rivals.js";
-import { refuseLateTwin } from "../../write/twins.js";
+import { refuseLateTwin, wouldDuplicate } from "../../write/twins.js";
 
 /** An open review with its memories. In a conflict, `memory` is the one that would stay. */
 interface Case {
@@ -47,7 +49,7 @@ export async function decideOnMemory(
     if (decision === "APPROVE") await approve(change, caller, open, widened);
     else if (open.memory.status === "HELD") {
       await retire(change, [open.memory], { status: "DELETED", action: "memory.rejected" });
-    }
+    } else if (open.rival) await dismissLikelyUpdate(change, open.memory, open.rival);
     return closed;
   }).catch(refuseLateTwin);
 }
@@ -85,8 +87,13 @@ async function approve(
   if (memory.status === "EXPIRED") {
     throw new HubError("CONFLICT", "The memory has expired since. Reject the review instead.");
   }
+  if (review.kind === "REVIVAL") {
+    const placed = await selectStandings(change.tx, reviewer, withIds([memory.id]));
+    if ((await revive(change, placed)) === 0) throw wouldDuplicate();
+    return catchUp(change, placed);
+  }
   if (rival) {
-    const grounds = { basis: review.basis ?? "DETECTED", reason: review.reason ?? "" };
+    const grounds = { basis: review.basis ?? "EXPLICIT", reason: review.reason ?? "" };
     await supersede(change, rival, memory, grounds);
   }
   if (widened) {
@@ -95,6 +102,6 @@ async function approve(
       approved: true,
     });
   } else if (memory.status === "HELD") {
-    await release(change, memory, null);
+    await release(change, memory);
   }
 }

@@ -1,4 +1,4 @@
-import { allOf, sql } from "@memhub/db";
+import { allOf, sql, type Sql } from "@memhub/db";
 import { z } from "zod";
 import type { Caller } from "../../kernel/actors.js";
 import type { Hub } from "../../kernel/hub.js";
@@ -13,6 +13,7 @@ import {
   reviewsWithIds,
   reviewVisibleTo,
   selectReviews,
+  timesShown,
   type Review,
 } from "../../store/reviews.js";
 
@@ -33,7 +34,31 @@ const reviewFilter = z.object({
   memoryId: optional(id),
 });
 
-/** Newest first. */
+const SHOWN_DAYS = 7;
+/** Above any count of showings, so that what keeps an agent waiting comes before every conflict. */
+const BLOCKING = 2 ** 31 - 1;
+
+/** How often the memory that a conflict `r` would retire was in an answer lately. Null for other reviews. */
+function doubtShown(): Sql {
+  // From midnight, so that the order holds still while someone pages through it.
+  const since = sql`current_date - ${SHOWN_DAYS}::int`;
+  return sql`CASE WHEN r.rival_id IS NOT NULL THEN ${timesShown(sql`r.rival_id`, since)} END`;
+}
+
+export function findTimesShown(
+  hub: Hub,
+  caller: Caller,
+  ids: readonly string[],
+): Promise<{ id: string; times: number | null }[]> {
+  assertRole(caller, "VIEWER");
+  return hub.db.inTenant(
+    caller.tenant.id,
+    (tx) => tx.$queryRaw`
+      SELECT id, ${doubtShown()} AS times FROM reviews r WHERE ${reviewsWithIds(ids)} AND ${reviewVisibleTo(caller)}`,
+  );
+}
+
+/** Newest first. Among open reviews, conflicts come last, the most shown first. */
 export async function listReviews(
   hub: Hub,
   caller: Caller,
@@ -48,14 +73,13 @@ export async function listReviews(
     memoryId ? sql`r.memory_id = ${memoryId} OR r.rival_id = ${memoryId}` : sql`TRUE`,
   ]);
   const start = await feedCursor(hub, caller);
-  const unseen = window.after ? sql`r.id < ${window.after}::uuid` : sql`TRUE`;
+  const place =
+    status === "OPEN" ? sql`coalesce(${doubtShown()}, ${BLOCKING}), r.id` : sql`r.id`;
+  const last = sql`SELECT ${window.after}::uuid AS id, (SELECT rival_id FROM reviews WHERE id = ${window.after}::uuid)`;
+  const unseen = window.after ? sql`(${place}) < (SELECT ${place} FROM (${last}) r)` : sql`TRUE`;
+  const rest = sql`ORDER BY (${place}) DESC LIMIT ${window.take}`;
   const rows = await hub.db.inTenant(caller.tenant.id, (tx) =>
-    selectReviews(
-      tx,
-      caller,
-      sql`${wanted} AND ${unseen}`,
-      sql`ORDER BY r.id DESC LIMIT ${window.take}`,
-    ),
+    selectReviews(tx, caller, sql`${wanted} AND ${unseen}`, rest),
   );
   const page = pageOf(
     window,

@@ -1,12 +1,16 @@
+import { sql } from "@memhub/db";
+import { intersection, uniq } from "es-toolkit";
 import { z } from "zod";
 import type { Caller } from "../../kernel/actors.js";
 import { forbidden, HubError } from "../../kernel/errors.js";
-import type { Hub } from "../../kernel/hub.js";
+import type { Change, Hub } from "../../kernel/hub.js";
 import { optional, reason } from "../../kernel/input.js";
+import { LIMITS } from "../../kernel/limits.js";
 import { parseForStoring } from "../../kernel/refuse-secrets.js";
-import { assertCanChange, canSupersede } from "../../kernel/rights.js";
+import { assertCanWrite, canSupersede, canWrite } from "../../kernel/rights.js";
 import { inChange } from "../../ledger/change.js";
 import { deliverOne, type DeliveredMemory } from "../../store/deliver.js";
+import { isLater, type Memory } from "../../store/memory.js";
 import { readPolicy } from "../../store/privacy-policy.js";
 import {
   LOCKED,
@@ -17,39 +21,98 @@ import {
 } from "../../store/rows.js";
 import { holdIfDue } from "../../write/holds.js";
 import { oneMemory, type OneMemory } from "../../write/inputs.js";
+import { dismissLikelyUpdate } from "../../write/likely-updates.js";
 import { revive } from "../../write/restore.js";
+import { withdrawReviewsWhere } from "../../write/reviews.js";
 import { assertCanBeLinked, lockNamed, takeTurnOnKey } from "../../write/rivals.js";
 import { deliverSettled, settle, type Settled } from "../../write/settle.js";
 import { refuseLateTwin, wouldDuplicate } from "../../write/twins.js";
 
-const supersession = z.object({
-  id: z.string().toLowerCase(),
-  successorId: z.string(),
+const ids = optional(z.array(z.string().toLowerCase()).max(LIMITS.supersedes));
+const settlement = z.object({
+  id: z.string(),
+  supersedes: ids,
+  keeps: ids,
   reason: optional(reason),
 });
 
-/** Links two stored memories, as a writer does to settle a possible conflict. */
-export async function supersedeMemory(
+/** Says which stored memories one replaces, and which hold beside it. Its writer or any reader may. */
+export async function settleMemory(
   hub: Hub,
   caller: Caller,
-  input: z.input<typeof supersession>,
+  input: z.input<typeof settlement>,
 ): Promise<Settled<DeliveredMemory>> {
-  const { id, successorId, reason } = await parseForStoring(supersession, input);
+  const { id, supersedes = [], keeps = [], reason } = await parseForStoring(settlement, input);
+  const named = uniq(supersedes);
+  if (named.length + keeps.length === 0 || intersection(named, keeps).length > 0) {
+    throw new HubError("BAD_USER_INPUT", "Name memories in supersedes or keeps, and none in both.");
+  }
   return inChange(hub, caller, async (change) => {
-    await takeTurnOnKey(change, await readableMemory(change.tx, caller, successorId));
-    await selectReadable(change.tx, caller, withIds([id, successorId]), LOCKED);
-    const successor = await readableMemory(change.tx, caller, successorId);
-    assertCanChange(caller, successor);
+    const { tx } = change;
+    await takeTurnOnKey(change, await readableMemory(tx, caller, id));
+    const locked = await selectReadable(tx, caller, withIds([id, ...named, ...keeps]), LOCKED);
+    const successor = await readableMemory(tx, caller, id);
+    // Whoever may write beside any of them may at least ask for a review.
+    if (!locked.some((memory) => canWrite(caller, memory))) assertCanWrite(caller, successor);
     assertCanBeLinked(successor);
-    if (successor.status !== "ACTIVE" || successor.id === id) {
+    if (successor.status !== "ACTIVE" || [...named, ...keeps].includes(successor.id)) {
       throw new HubError("CONFLICT", "The successor must be another, active memory.", {
         field: "successorId",
       });
     }
-    await lockNamed(change, caller, [id], successor.id);
-    const settled = await settle(change, caller, successor, { named: [id], reason });
-    return deliverSettled(change, caller, settled);
+    for (const keptId of uniq(keeps)) {
+      await keepBoth(change, caller, successor, await readableMemory(tx, caller, keptId), reason);
+    }
+    await lockNamed(change, caller, named, successor.id);
+    const why =
+      reason ??
+      (caller.id === successor.author.id ? undefined : "A reader found that it was replaced.");
+    return deliverSettled(
+      change,
+      caller,
+      await settle(change, caller, successor, { named, reason: why }),
+    );
   });
+}
+
+export function supersedeMemory(
+  hub: Hub,
+  caller: Caller,
+  { id, successorId, reason }: { id: string; successorId: string; reason?: string | null },
+): Promise<Settled<DeliveredMemory>> {
+  return settleMemory(hub, caller, { id: successorId, supersedes: [id], reason });
+}
+
+/** The later memory's author knows what it meant. Anyone else needs the right to undo a supersession. */
+async function keepBoth(
+  change: Change,
+  caller: Caller,
+  one: Memory,
+  other: Memory,
+  reason: string | undefined,
+): Promise<void> {
+  const later = isLater(one, other) ? one : other;
+  if (
+    later.author.id !== caller.id &&
+    !(canSupersede(caller, one) && canSupersede(caller, other))
+  ) {
+    throw forbidden(
+      `Keeping ${other.id} beside it needs the right to supersede both. Leave it out.`,
+    );
+  }
+  await dismissLikelyUpdate(change, one, other);
+  change.record({
+    action: "update.dismissed",
+    targetId: one.id,
+    details: { otherId: other.id },
+    reason,
+  });
+  // A conflict that a writer raised, by name or by key, is still for a person to decide.
+  const pair = [one.id, other.id];
+  await withdrawReviewsWhere(
+    change,
+    sql`memory_id = ANY (${pair}::uuid[]) AND rival_id = ANY (${pair}::uuid[]) AND basis IN ('LIKELY', 'MODEL', 'DETECTED')`,
+  );
 }
 
 /** Makes a superseded memory active again, beside its successor. */

@@ -32,17 +32,6 @@ test("an admin who tags or restores a memory doesn't lend it the right to supers
   expect(await inbox()).toHaveLength(1);
 });
 
-test("a conflict that an edit raised stays in doubt through later edits", async () => {
-  const { hub, agent, stored, statusesOf, inbox } = await newScene();
-  const writer = await agent();
-  const edited = await stored(writer, "Lunch is served downstairs.");
-  const other = await stored(writer, TTL(5));
-  await core.updateMemory(hub, writer, { id: edited.id, content: TTL(10) });
-  for (const { id } of [edited, other]) await core.updateMemory(hub, writer, { id, tags: ["x"] });
-  expect(await statusesOf(edited, other)).toEqual(["ACTIVE", "ACTIVE"]);
-  expect(await inbox()).toHaveLength(1);
-});
-
 test("a restored private memory gives way to its author's newer value", async () => {
   const { hub, admin, agent, stored } = await newScene();
   const writer = await agent();

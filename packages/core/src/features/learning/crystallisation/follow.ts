@@ -5,7 +5,7 @@ import type { SqlChange } from "../../../kernel/hub.js";
 import { canChange } from "../../../kernel/rights.js";
 import { headsOf, IN_A_MERGE, undoLinks } from "../../../store/links.js";
 import type { Memory } from "../../../store/memory.js";
-import { LOCKED, selectAnyStandings, selectForUpkeep, withIds } from "../../../store/rows.js";
+import { LOCKED, standingsForUpkeep, selectForUpkeep, withIds } from "../../../store/rows.js";
 import { restore } from "../../../write/restore.js";
 import { retire } from "../../../write/retire.js";
 
@@ -97,5 +97,5 @@ async function putBack(
 ): Promise<void> {
   if (sources.length === 0) return;
   const which = withIds(sources.map(({ id }) => id));
-  await restore(change, await selectAnyStandings(change.tx, which), reason);
+  await restore(change, await standingsForUpkeep(change.tx, which), reason);
 }

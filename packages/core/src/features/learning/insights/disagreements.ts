@@ -14,6 +14,7 @@ interface Pair {
   texts: [string, string];
   fleets: [string, string];
   sameKey: boolean;
+  similarity: number | null;
 }
 
 /** Each fleet may have its own truth, so writes never compare across fleets. This does. */
@@ -42,7 +43,9 @@ export const findDisagreements: Finder = async (hub, caller, most) => {
       WHERE CASE WHEN a.space = b.space THEN -(a.embedding <#> b.embedding) >= ${LEAST_SIMILARITY} END
     )
     SELECT ARRAY[a.id, b.id] AS ids, ARRAY[a.content, b.content] AS texts, ARRAY[fa.name, fb.name] AS fleets,
-           coalesce(a.key = b.key, false) AS "sameKey"
+           coalesce(a.key = b.key, false) AS "sameKey",
+           (SELECT -(pa.embedding <#> pb.embedding) FROM passages pa, passages pb
+            WHERE (pa.memory_id, pa.ordinal, pb.memory_id, pb.ordinal, pb.space) = (a.id, 1, b.id, 1, pa.space)) AS similarity
     FROM pair JOIN memories a ON a.id = older JOIN memories b ON b.id = newer
     JOIN fleets fa ON fa.id = a.fleet_id JOIN fleets fb ON fb.id = b.fleet_id
     WHERE a.fleet_id <> b.fleet_id AND a.project IS NOT DISTINCT FROM b.project AND (a.key <> b.key) IS NOT TRUE
@@ -54,7 +57,7 @@ export const findDisagreements: Finder = async (hub, caller, most) => {
   );
 
   return pairs
-    .filter(disagree)
+    .filter((pair) => disagree(hub, pair))
     .slice(0, most)
     .map(({ ids, fleets }) => ({
       memoryIds: ids,
@@ -62,7 +65,11 @@ export const findDisagreements: Finder = async (hub, caller, most) => {
     }));
 };
 
-function disagree({ texts: [older, newer], sameKey }: Pair): boolean {
-  if (!sameKey) return compareClaims(older, newer, null) !== null;
-  return older !== newer && !makeSameClaim(wordingOf(older), wordingOf(newer));
+function disagree(hub: Hub, { texts: [older, newer], sameKey, similarity }: Pair): boolean {
+  if (older === newer || makeSameClaim(wordingOf(older), wordingOf(newer))) return false;
+  if (sameKey) return true;
+  const [likelihood = 0] = likelihoodsOf(hub, newer, [
+    { content: older, similarity, later: false },
+  ]);
+  return likelihood >= UPDATE_THRESHOLDS.reviewed;
 }

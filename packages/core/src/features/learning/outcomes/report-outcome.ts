@@ -15,7 +15,7 @@ import type { Memory } from "../../../store/memory.js";
 import { LOCKED, selectReadable, withIds } from "../../../store/rows.js";
 import { requestRelease } from "../../../write/holds.js";
 import { describe } from "../../../write/prepare.js";
-import { insertOnce } from "../../../write/remember.js";
+import { insertOnce } from "../../../write/repeats.js";
 import { screen } from "../../../write/screen.js";
 import { proposePrevention } from "../rules/prevention.js";
 import { passOnRecords, retally } from "./tally.js";

@@ -18,7 +18,7 @@ import { audienceFor, type Address } from "../../../write/address.js";
 import { requestRelease } from "../../../write/holds.js";
 import { audienceFields, priority } from "../../../write/inputs.js";
 import { prepare, type Prepared } from "../../../write/prepare.js";
-import { insertOnce } from "../../../write/remember.js";
+import { insertOnce } from "../../../write/repeats.js";
 import { openReview } from "../../../write/reviews.js";
 
 export const DEFAULT_PRIORITY = 0.5;

@@ -1,0 +1,114 @@
+import { allOf, sql, type Sql } from "@memhub/db";
+import {
+  UPDATE_CANDIDATES,
+  UPDATE_THRESHOLDS,
+  updateLikelihoods,
+  type UpdateCandidate,
+} from "@memhub/text";
+import type { Caller } from "../kernel/actors.js";
+import type { Audience } from "../kernel/audience.js";
+import type { Change, Hub } from "../kernel/hub.js";
+import { readableBy } from "../kernel/readable.js";
+import { selectionOf } from "../store/fields.js";
+import { isLater, type Dated, type Memory } from "../store/memory.js";
+import { statusAt, withIds } from "../store/rows.js";
+import type { Embedding } from "./embeddings.js";
+import { matchKeywords } from "./keyword-arm.js";
+import { matchMeaning } from "./vector-arm.js";
+
+/** How many memories a writer, or the language model, is asked to judge. */
+export const MOST_RELATED = 5;
+
+export type Subject = Dated &
+  Pick<
+    Memory,
+    "content" | "type" | "title" | "supplied" | "project" | "key" | "source" | "scope" | "fleetId"
+  >;
+
+/** A memory that the subject may have outdated or, if it is `later`, that may have outdated the subject. */
+export interface Related extends Dated, Audience, Pick<Memory, "content" | "revision"> {
+  later: boolean;
+  likelihood: number;
+}
+
+/** The active memories that a subject could compete with: same project, and nobody else's private. */
+export function competingWith(writer: Caller, { project }: Pick<Memory, "project">): Sql {
+  return allOf([
+    sql`${statusAt(new Date())} = 'ACTIVE'`,
+    sql`m.type NOT IN ('RULE', 'OUTCOME')`,
+    sql`m.project IS NOT DISTINCT FROM ${project}`,
+    sql`m.scope <> 'AGENT' OR m.author_id = ${writer.id}`,
+  ]);
+}
+
+/** Likeliest first, among what the writer may read. They are found by meaning, or failing that by words. */
+export async function findRelated(
+  { hub, tx }: Pick<SqlChange, "hub" | "tx">,
+  writer: Caller,
+  subject: Subject,
+  embedding: Embedding | null,
+): Promise<Related[]> {
+  const eligible = allOf([
+    competingWith(writer, subject),
+    readableBy(writer),
+    // Two fleets may each have their own truth, and two keys name two things.
+    subject.scope === "TEAM"
+      ? sql`m.scope <> 'TEAM' OR m.fleet_id = ${subject.fleetId}`
+      : sql`TRUE`,
+    subject.key ? sql`m.key IS NULL` : sql`TRUE`,
+  ]);
+  const [vector] = embedding?.vectors ?? [];
+  const matches: { id: string; similarity?: number }[] =
+    embedding && vector
+      ? await matchMeaning(tx, { ...embedding, vector }, eligible, UPDATE_CANDIDATES + 1)
+      : await matchKeywords(tx, writer.tenant.id, subject.content, eligible);
+  const nearest = matches.filter(({ id }) => id !== subject.id).slice(0, UPDATE_CANDIDATES);
+  if (nearest.length === 0) return [];
+
+  const rows = await tx.$queryRaw<(Subject & Audience & Pick<Memory, "revision">)[]>`
+    SELECT m.id, m.revision, m.supplied, m.created_at AS "createdAt", ${COMPARED} FROM memories m
+    WHERE ${withIds(nearest.map(({ id }) => id))} AND ${readableBy(writer)}`;
+  const candidates = nearest.flatMap(({ id, similarity = null }) =>
+    rows
+      .filter((row) => row.id === id)
+      .map((row) => ({ ...row, similarity, later: isLater(row, subject) })),
+  );
+  const likelihoods = likelihoodsOf(hub, subject.content, candidates);
+  return candidates
+    .map((candidate, at) => ({ ...candidate, likelihood: likelihoods[at] ?? 0 }))
+    .filter((other) => other.likelihood >= UPDATE_THRESHOLDS.related && mayCompete(subject, other))
+    .toSorted((a, b) => b.likelihood - a.likelihood);
+}
+
+/** The scorer learned the default embedder's cosines, and has to be told if these are another's. */
+export function likelihoodsOf(
+  hub: Hub,
+  content: string,
+  candidates: readonly UpdateCandidate[],
+): number[] {
+  const embedder = hub.embedder.model.includes("all-MiniLM-L6-v2") ? "default" : "other";
+  return updateLikelihoods(content, candidates, embedder);
+}
+
+const COMPARED: Sql = selectionOf([
+  "content",
+  "type",
+  "title",
+  "project",
+  "key",
+  "source",
+  "occurredAt",
+  "scope",
+  "fleetId",
+  "minTrust",
+]);
+
+function mayCompete(subject: Subject, other: Subject & { later: boolean }): boolean {
+  const earlier = other.later ? subject : other;
+  // What happened stays true.
+  if (earlier.type === "EPISODE" && earlier.supplied.includes("type")) return false;
+  // Undated sections of documents have no order in time, and two headings name two subjects.
+  const isSection = ({ source, supplied }: Subject): boolean =>
+    source !== null && supplied.includes("title") && !supplied.includes("occurredAt");
+  return !(isSection(subject) && isSection(other) && subject.title !== other.title);
+}

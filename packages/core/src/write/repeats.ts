@@ -1,0 +1,54 @@
+import type { Caller } from "../kernel/actors.js";
+import type { Change } from "../kernel/hub.js";
+import { newId } from "../kernel/ids.js";
+import { addLinks } from "../store/links.js";
+import type { Memory } from "../store/memory.js";
+import { LOCKED, selectReadable, withIds } from "../store/rows.js";
+import { addLikelyUpdates, confidentUpdatesOf } from "./likely-updates.js";
+import type { Prepared } from "./prepare.js";
+import { retire } from "./retire.js";
+import { insertMemory } from "./save.js";
+import { findTwins, wouldDuplicate } from "./twins.js";
+
+export async function insertOnce(
+  change: SqlChange,
+  prepared: Prepared,
+  status?: "HELD",
+): Promise<{ memory: Memory; duplicate: boolean }> {
+  const memory = await insertMemory(change, prepared, status);
+  if (memory) return { memory, duplicate: false };
+  const twin = (await findTwins(change, [prepared.fingerprint])).get(prepared.fingerprint);
+  // Without a twin, what stood in the way has just expired or been forgotten.
+  return twin ? { memory: twin, duplicate: true } : insertOnce(change, prepared, status);
+}
+
+/**
+ * A, then B, then A again says that A holds now. So a repeat of a memory that has very likely been
+ * updated is a new memory, dated today, and the likely update of those updates. Null for any other repeat.
+ */
+export async function restate(
+  change: SqlChange,
+  caller: Caller,
+  twin: Memory,
+  prepared: Prepared,
+): Promise<Memory | null> {
+  if (twin.status !== "ACTIVE" || twin.supplied.includes("occurredAt")) return null;
+  const updates = await confidentUpdatesOf(change.tx, caller, twin);
+  if (updates.length === 0) return null;
+  const [first] = await selectReadable(change.tx, caller, withIds([twin.id]), LOCKED);
+  if (first?.status !== "ACTIVE") return null;
+
+  // Retired first, because the two have one fingerprint.
+  const id = newId();
+  const grounds = { basis: "EXPLICIT", reason: "Its writer stated it again." } as const;
+  const details = { successorId: id, basis: grounds.basis };
+  await retire(change, [first], { status: "SUPERSEDED", action: "memory.superseded", details });
+  const memory = await insertMemory(change, prepared, "ACTIVE", id);
+  if (!memory) throw wouldDuplicate();
+  await addLinks(change, [first], memory, grounds);
+  addLikelyUpdates(
+    change,
+    updates.map(({ laterId, likelihood }) => ({ earlierId: laterId, laterId: id, likelihood })),
+  );
+  return memory;
+}
