@@ -5,7 +5,7 @@ import type { SqlChange } from "../../../kernel/hub.js";
 import { canChange } from "../../../kernel/rights.js";
 import { headsOf, IN_A_MERGE, undoLinks } from "../../../store/links.js";
 import type { Memory } from "../../../store/memory.js";
-import { LOCKED, standingsForUpkeep, selectForUpkeep, withIds } from "../../../store/rows.js";
+import { LOCKED, selectForUpkeep, standingsForUpkeep, withIds } from "../../../store/rows.js";
 import { restore } from "../../../write/restore.js";
 import { retire } from "../../../write/retire.js";
 

@@ -1,5 +1,7 @@
 import { sql } from "@memhub/db";
-import { compareClaims, makeSameClaim, wordingOf } from "@memhub/text";
+import { makeSameClaim, UPDATE_THRESHOLDS, wordingOf } from "@memhub/text";
+import type { Hub } from "../../../kernel/hub.js";
+import { likelihoodsOf } from "../../../search/related.js";
 import { inSight, select, type Finder } from "./finding.js";
 
 /** The latest so many claims are compared with each other by meaning. */
