@@ -1,6 +1,6 @@
-import { sql, type Sql, type SqlTx, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx } from "@memhub/db";
 import type { Keywords } from "@memhub/text";
-import type { Change } from "../kernel/hub.js";
+import type { SqlChange } from "../kernel/hub.js";
 import type { Embedding, VectorSpace } from "./embeddings.js";
 
 export const EMBED_BACKLOG = "embed-backlog";

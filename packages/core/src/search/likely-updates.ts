@@ -1,4 +1,4 @@
-import { sql, type Tx } from "@memhub/db";
+import { sql, type SqlTx } from "@memhub/db";
 import { newerThan, updatesToLift, type UpdateLink } from "@memhub/text";
 import { uniqBy } from "es-toolkit";
 import { reaches } from "../kernel/actors.js";

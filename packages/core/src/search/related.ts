@@ -7,7 +7,7 @@ import {
 } from "@memhub/text";
 import type { Caller } from "../kernel/actors.js";
 import type { Audience } from "../kernel/audience.js";
-import type { Change, Hub } from "../kernel/hub.js";
+import type { Hub, SqlChange } from "../kernel/hub.js";
 import { readableBy } from "../kernel/readable.js";
 import { selectionOf } from "../store/fields.js";
 import { isLater, type Dated, type Memory } from "../store/memory.js";

@@ -1,4 +1,4 @@
-import { sql, type Sql, type SqlTx, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx } from "@memhub/db";
 import type { Change, SqlChange } from "../kernel/hub.js";
 import { newId } from "../kernel/ids.js";
 import { withIds } from "./rows.js";
@@ -111,7 +111,7 @@ export async function afterMerges(tx: SqlTx, ids: readonly string[]): Promise<st
 }
 
 export async function keepSources(
-  { tx }: SqlChange,
+  { tx }: Change,
   derived: { id: string },
   sources: readonly { id: string }[],
 ): Promise<void> {

@@ -1,10 +1,24 @@
+import { sql, type Sql } from "@memhub/db";
+import type { Caller } from "../kernel/actors.js";
+import type { Hub } from "../kernel/hub.js";
+import { pageOf, windowOf, type Page, type PageRequest } from "../kernel/paging.js";
+import { readableBy } from "../kernel/readable.js";
+import { inRead } from "../ledger/change.js";
+import { cursorAtHead } from "../ledger/cursors.js";
+import { withinBudget } from "./budget.js";
+import { deliver, type DeliveredMemory } from "./deliver.js";
+import { selectReadable } from "./rows.js";
+
 /** A page of the memories `m` that meet a condition and that the caller may read, delivered. */
 export async function pageOfMemories(
   hub: Hub,
   caller: Caller,
   wanted: Sql,
   request: PageRequest & { oldestFirst?: boolean | null },
-  { skip = 0, tokenBudget: budget }: { skip?: number | undefined; tokenBudget?: number | undefined } = {},
+  {
+    skip = 0,
+    tokenBudget: budget,
+  }: { skip?: number | undefined; tokenBudget?: number | undefined } = {},
 ): Promise<Page<DeliveredMemory> & { feedCursor: string }> {
   const window = windowOf("memories", request);
   const [beyond, order] = request.oldestFirst ? [sql`>`, sql`ASC`] : [sql`<`, sql`DESC`];

@@ -1,4 +1,4 @@
-import { sql, type Sql, type SqlTx, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx } from "@memhub/db";
 import type { Caller } from "../kernel/actors.js";
 import { actorWithId } from "../kernel/directory.js";
 import { notFound } from "../kernel/errors.js";
@@ -84,7 +84,11 @@ export function selectStandings(
   return standingsForUpkeep(tx, sql`${condition} AND ${readableBy(caller)}`, rest);
 }
 
-export function standingsForUpkeep(tx: SqlTx, condition: Sql, rest: Sql = sql``): Promise<Placed[]> {
+export function standingsForUpkeep(
+  tx: SqlTx,
+  condition: Sql,
+  rest: Sql = sql``,
+): Promise<Placed[]> {
   return tx.$queryRaw`
     SELECT m.id, m.revision, ${statusAt(new Date())} AS status, m.scope, m.fleet_id AS "fleetId",
            m.min_trust AS "minTrust", jsonb_build_object('id', m.author_id) AS author, m.fingerprint,

@@ -8,7 +8,7 @@ import type { Hub } from "../kernel/hub.js";
 import { handleOf } from "../kernel/input.js";
 import { assertCanNameAnyFleet } from "../kernel/rights.js";
 import { selectReadable, withIds } from "../store/rows.js";
-import type { rememberInput } from "./inputs.js";
+import { rememberInput } from "./inputs.js";
 
 export interface Address {
   scope?: Scope | undefined;

@@ -1,5 +1,5 @@
 import type { Caller } from "../kernel/actors.js";
-import type { Change, Hub } from "../kernel/hub.js";
+import type { Hub, SqlChange } from "../kernel/hub.js";
 import { newId } from "../kernel/ids.js";
 import { findRelated, MOST_RELATED } from "../search/related.js";
 import { INFERRED_FIELDS } from "../store/fields.js";

@@ -1,4 +1,4 @@
-import { sql, type SqlTx, type Tx } from "@memhub/db";
+import { sql, type SqlTx } from "@memhub/db";
 import type { SqlChange } from "../kernel/hub.js";
 import { digestOf } from "../kernel/ids.js";
 import { findPersonal } from "../kernel/personal-data.js";
@@ -39,7 +39,7 @@ export async function requestRelease(
 }
 
 /** A proposed rule stays held through edits, until a person has approved it. */
-export async function isProposedRule(tx: Tx, memoryId: string): Promise<boolean> {
+export async function isProposedRule(tx: SqlTx, memoryId: string): Promise<boolean> {
   return (await proposalOf(tx, memoryId)) !== null;
 }
 

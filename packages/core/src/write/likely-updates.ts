@@ -1,9 +1,9 @@
-import { sql, type Sql, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx } from "@memhub/db";
 import { UPDATE_THRESHOLDS, type UpdateLink } from "@memhub/text";
 import { partition } from "es-toolkit";
 import type { Caller } from "../kernel/actors.js";
 import { actingAs } from "../kernel/callers.js";
-import type { Change, Hub } from "../kernel/hub.js";
+import type { Hub, SqlChange } from "../kernel/hub.js";
 import { isCallerType } from "../kernel/kinds.js";
 import { readableBy } from "../kernel/readable.js";
 import { currentSpace, type Embedding } from "../search/embeddings.js";
@@ -86,7 +86,11 @@ export async function dismissLikelyUpdate(
 }
 
 /** The active memories that very likely update this one, among those that the caller may read. */
-export function confidentUpdatesOf(tx: SqlTx, caller: Caller, { id }: Memory): Promise<UpdateLink[]> {
+export function confidentUpdatesOf(
+  tx: SqlTx,
+  caller: Caller,
+  { id }: Memory,
+): Promise<UpdateLink[]> {
   return tx.$queryRaw`
     SELECT earlier_id AS "earlierId", later_id AS "laterId", likelihood
     FROM likely_updates JOIN memories m ON m.id = later_id
@@ -116,7 +120,11 @@ export async function deliverRelated(
 }
 
 /** The language model knows better than the scorer, so it also makes and unmakes likely updates. */
-export function heedVerdicts(change: SqlChange, memory: Memory, verdicts: readonly Verdict[]): void {
+export function heedVerdicts(
+  change: SqlChange,
+  memory: Memory,
+  verdicts: readonly Verdict[],
+): void {
   const [apart, linked] = partition(verdicts, ({ verdict }) => verdict === "BOTH_HOLD");
   addLikelyUpdates(
     change,

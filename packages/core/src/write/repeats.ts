@@ -1,5 +1,5 @@
 import type { Caller } from "../kernel/actors.js";
-import type { Change } from "../kernel/hub.js";
+import type { SqlChange } from "../kernel/hub.js";
 import { newId } from "../kernel/ids.js";
 import { addLinks } from "../store/links.js";
 import type { Memory } from "../store/memory.js";

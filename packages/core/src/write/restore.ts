@@ -1,5 +1,5 @@
 import { sql, type SqlTx } from "@memhub/db";
-import type { Change, SqlChange } from "../kernel/hub.js";
+import type { SqlChange } from "../kernel/hub.js";
 import { MEMORY_STATUSES, type MemoryStatus } from "../kernel/kinds.js";
 import { readPolicy } from "../store/privacy-policy.js";
 import { selectForUpkeep, withIds, type Placed } from "../store/rows.js";
@@ -46,7 +46,11 @@ export async function restore(
 }
 
 /** For superseded memories. Returns how many came back: one that was written again since stays retired. */
-export async function revive(change: Change, memories: Placed[], reason?: string): Promise<number> {
+export async function revive(
+  change: SqlChange,
+  memories: Placed[],
+  reason?: string,
+): Promise<number> {
   const twins = await findTwins(
     change,
     memories.map(({ fingerprint }) => fingerprint),

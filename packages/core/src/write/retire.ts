@@ -1,5 +1,5 @@
 import { sql, type Sql } from "@memhub/db";
-import type { Change } from "../kernel/hub.js";
+import type { SqlChange } from "../kernel/hub.js";
 import type { MemoryStatus } from "../kernel/kinds.js";
 import type { CorrectionKind } from "../kernel/records.js";
 import { addLinks, undoLinks, type Grounds } from "../store/links.js";

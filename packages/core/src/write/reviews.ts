@@ -49,7 +49,7 @@ export async function openReview(
 }
 
 export async function closeReview(
-  change: SqlChange,
+  change: Change,
   review: Review,
   status: "APPROVED" | "REJECTED" | "WITHDRAWN",
   reason?: string,

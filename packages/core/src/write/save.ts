@@ -17,7 +17,7 @@ const DERIVED: Sql = sql`supplied, fingerprint, term_count, embedded_in, speaker
 
 /** The values of `REVISED` and `DERIVED`. */
 function revisionValues(
-  { hub }: Change,
+  { hub }: SqlChange,
   { draft, version, fingerprint, keywords, embedding, turn }: Prepared,
 ): Sql {
   return sql`

@@ -1,6 +1,6 @@
 import { partition } from "es-toolkit";
 import { HubError } from "../kernel/errors.js";
-import type { Change, SqlChange } from "../kernel/hub.js";
+import type { SqlChange } from "../kernel/hub.js";
 import type { Memory } from "../store/memory.js";
 import { memoryColumns, withIds } from "../store/rows.js";
 import { expireIfDue } from "./retire.js";

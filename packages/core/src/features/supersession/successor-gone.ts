@@ -1,5 +1,5 @@
 import { sql, type Sql } from "@memhub/db";
-import type { Change, Hub } from "../../kernel/hub.js";
+import type { Hub, SqlChange } from "../../kernel/hub.js";
 import { digestOf } from "../../kernel/ids.js";
 import { inChange, theHubIn } from "../../ledger/change.js";
 import { holding } from "../../store/links.js";
@@ -44,7 +44,10 @@ export function expireSuccessor(hub: Hub, { tenantId, memoryId }: Expiry): Promi
 }
 
 /** What a temporary memory replaced is current again once that has expired. */
-export async function reviveReplaced(change: SqlChange, expiredIds: readonly string[]): Promise<void> {
+export async function reviveReplaced(
+  change: SqlChange,
+  expiredIds: readonly string[],
+): Promise<void> {
   const temporary = sql`${among(expiredIds)} AND successor.expires_at <= ${new Date()}`;
   const replaced = await standingsForUpkeep(change.tx, replacedBy(temporary), LOCKED);
   if (replaced.length === 0) return;
@@ -54,7 +57,10 @@ export async function reviveReplaced(change: SqlChange, expiredIds: readonly str
 }
 
 /** A successor may be forgotten because it was wrong or because it is private, so a person is asked. */
-export async function askAboutReplaced(change: SqlChange, goneIds: readonly string[]): Promise<void> {
+export async function askAboutReplaced(
+  change: SqlChange,
+  goneIds: readonly string[],
+): Promise<void> {
   const lastOfChain = sql`${among(goneIds)} AND NOT EXISTS (
     SELECT FROM supersessions onward WHERE onward.memory_id = successor.id AND onward.undone_at IS NULL)`;
   const unasked = sql`${replacedBy(lastOfChain)} AND NOT EXISTS (
