@@ -73,6 +73,12 @@ export class RememberInput {
     "Makes a retry return the first result. Reused with other input, it is a `CONFLICT`.",
   )
   idempotencyKey?: string | null;
+
+  @Optional(
+    () => Boolean,
+    "False leaves the reply's `related` empty, and off your receipts. For imports.",
+  )
+  related?: boolean | null;
 }
 
 @InputType({ description: "An edit. A field that is left out stays as it is." })

@@ -52,7 +52,7 @@ export class WriteResolver {
     @Arg("input", () => RememberInput) input: RememberInput,
     @Info() info: GraphQLResolveInfo,
   ): Promise<memories.Remembered> {
-    return memories.remember(hub, caller, input, { related: asksFor(info, "related") });
+    return memories.remember(hub, caller, asksFor(info, "related") ? input : withoutRelated(input));
   }
 
   @Mutation(() => [RememberResult], {
@@ -65,7 +65,11 @@ export class WriteResolver {
     inputs: RememberInput[],
     @Info() info: GraphQLResolveInfo,
   ): Promise<memories.RememberResult[]> {
-    return memories.rememberMany(hub, caller, inputs, { related: asksFor(info, "related") });
+    return memories.rememberMany(
+      hub,
+      caller,
+      asksFor(info, "related") ? inputs : inputs.map(withoutRelated),
+    );
   }
 
   @Mutation(() => Memory, { description: "Edits a memory, keeping the revision before." })
@@ -75,4 +79,9 @@ export class WriteResolver {
   ): Promise<core.DeliveredMemory> {
     return memories.updateMemory(hub, caller, input);
   }
+}
+
+/** A receipt must not name memories that the reply leaves out. */
+function withoutRelated(input: RememberInput): RememberInput {
+  return { ...input, related: false };
 }

@@ -41,6 +41,12 @@ class RecallInput {
   includeSuperseded?: boolean | null;
 
   @Optional(
+    () => Boolean,
+    "False leaves each hit's `newer` empty, and off the receipt. The order stays.",
+  )
+  newer?: boolean | null;
+
+  @Optional(
     () => DateTime,
     "Answer from what the hub held at this moment, under the caller's permissions of today.",
   )
@@ -192,7 +198,7 @@ export class RecallResolver {
     @Arg("input", () => RecallInput) input: RecallInput,
     @Info() info: GraphQLResolveInfo,
   ): Promise<recall.Recall> {
-    return recall.recall(hub, caller, input, { newer: asksFor(info, "newer") });
+    return recall.recall(hub, caller, asksFor(info, "newer") ? input : { ...input, newer: false });
   }
 
   @Query(() => Embedding, { description: "Whether memories can be found by meaning." })

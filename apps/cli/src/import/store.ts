@@ -41,7 +41,8 @@ async function storeBatch(
   ids: Set<string>,
 ): Promise<void> {
   try {
-    const results = await hub.rememberMany({ inputs: items.map(({ input }) => input) });
+    const inputs = items.map(({ input }) => ({ ...input, related: false }));
+    const results = await hub.rememberMany({ inputs });
     items.forEach(({ place, isReplacement }, index) => {
       const result = results[index];
       if (result?.error) report.refuse(place, result.error);

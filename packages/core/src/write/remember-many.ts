@@ -10,7 +10,7 @@ import { assertNotReadOnly } from "../kernel/rights.js";
 import { recordRefusal } from "../ledger/refusals.js";
 import type { RememberInput } from "./inputs.js";
 import { describe, embed, type Prepared } from "./prepare.js";
-import { accept, commit, type AcceptedWrite, type Remembered, type Reply } from "./remember.js";
+import { accept, commit, type AcceptedWrite, type Remembered } from "./remember.js";
 
 /** How many memories go to the embedder together. */
 const STEP = 8;
@@ -32,13 +32,12 @@ export async function rememberMany(
   hub: Hub,
   caller: Caller,
   inputs: readonly RememberInput[],
-  reply?: Reply,
 ): Promise<RememberResult[]> {
   parse(batch, { inputs });
   assertNotReadOnly(caller);
   const patientUntil = Date.now() + INLINE_MODEL_MS;
   const results: RememberResult[] = [];
-  for await (const ready of aheadOfTime(prepareInSteps(hub, caller, inputs, reply))) {
+  for await (const ready of aheadOfTime(prepareInSteps(hub, caller, inputs))) {
     let outcome: Remembered | HubError;
     if (ready instanceof Error) outcome = asRefusal(ready);
     else {
@@ -57,14 +56,13 @@ async function* prepareInSteps(
   hub: Hub,
   caller: Caller,
   inputs: readonly RememberInput[],
-  reply?: Reply,
 ): AsyncGenerator<Ready> {
   let characters = 0;
   for (let start = 0; start < inputs.length; start += STEP) {
     const step: Ready[] = [];
     for (const input of inputs.slice(start, start + STEP)) {
       step.push(
-        await accept(hub, caller, input, reply)
+        await accept(hub, caller, input)
           .then((write) => ({ write, prepared: describe(write.screened) }))
           .catch((error: Error) => error),
       );

@@ -26,11 +26,6 @@ export interface Remembered extends Settled<DeliveredMemory> {
   related: DeliveredMemory[];
 }
 
-export interface Reply {
-  /** False if the caller won't be shown `related`, which then stays off its receipts. */
-  related?: boolean;
-}
-
 /** A write that has passed every check, and only waits for the models and its commit. */
 export interface AcceptedWrite {
   screened: Screened;
@@ -38,6 +33,7 @@ export interface AcceptedWrite {
   supersedes: string[];
   /** Whether the reply waits for the language model. */
   strong: boolean;
+  /** False if the caller won't show `related`, which then stays off its receipts. */
   wantsRelated: boolean;
 }
 
@@ -45,9 +41,8 @@ export async function remember(
   hub: Hub,
   caller: Caller,
   input: RememberInput,
-  reply?: Reply,
 ): Promise<Remembered> {
-  const write = await accept(hub, caller, input, reply);
+  const write = await accept(hub, caller, input);
   return commit(hub, caller, write, await prepareScreened(hub, write.screened));
 }
 
@@ -55,9 +50,8 @@ export async function accept(
   hub: Hub,
   caller: Caller,
   input: RememberInput,
-  { related = true }: Reply = {},
 ): Promise<AcceptedWrite> {
-  const given = parse(rememberInput, input);
+  const { related = true, ...given } = parse(rememberInput, input);
   const audience = await audienceOfWrite(hub, caller, given);
   assertCanWrite(caller, audience);
   await refuseSecrets({ idempotencyKey: given.idempotencyKey });
@@ -82,18 +76,16 @@ export async function commit(
   const improved = write.strong && (await consult(hub, caller, local).catch(withoutAnswer));
   const prepared = improved || local;
   return inRoutineChange(hub, caller, async (change) => {
-      const earlier = write.attempt && (await earlierResult(change, caller, write.attempt));
-      const { duplicate, ...settled } = earlier
-        ? { memory: earlier, duplicate: true, superseded: [], possibleConflicts: [] }
-        : await insertAndSettle(change, caller, write, prepared);
-      // A repeat is asked too: it may be a retry by a writer that never got the first reply.
-      const found = await linkLikelyUpdates(change, caller, settled.memory, prepared.embedding);
-      heedVerdicts(change, settled.memory, prepared.verdicts ?? []);
-      const related = write.wantsRelated
-        ? await deliverRelated(change, caller, settled, found)
-        : [];
-      return { ...deliverSettled(change, caller, settled), duplicate, related };
-});
+    const earlier = write.attempt && (await earlierResult(change, caller, write.attempt));
+    const { duplicate, ...settled } = earlier
+      ? { memory: earlier, duplicate: true, superseded: [], possibleConflicts: [] }
+      : await insertAndSettle(change, caller, write, prepared);
+    // A repeat is asked too: it may be a retry by a writer that never got the first reply.
+    const found = await linkLikelyUpdates(change, caller, settled.memory, prepared.embedding);
+    heedVerdicts(change, settled.memory, prepared.verdicts ?? []);
+    const related = write.wantsRelated ? await deliverRelated(change, caller, settled, found) : [];
+    return { ...deliverSettled(change, caller, settled), duplicate, related };
+  });
 }
 
 async function insertAndSettle(

@@ -25,6 +25,7 @@ const recallInput = z.object({
   filter: optional(memoryFilter),
   includeSuperseded: optional(z.boolean()),
   asOf: optional(moment),
+  newer: optional(z.boolean()),
   brief: optional(z.boolean()),
   asAgent: optional(z.string()),
 });
@@ -40,13 +41,7 @@ export interface Recall {
   brief: Brief | null;
 }
 
-/** `newer` is false if the caller won't be shown it, so that the receipt doesn't name it either. */
-export async function recall(
-  hub: Hub,
-  caller: Caller,
-  input: RecallInput,
-  { newer = true } = {},
-): Promise<Recall> {
+export async function recall(hub: Hub, caller: Caller, input: RecallInput): Promise<Recall> {
   const asked = parse(recallInput, input);
   const query = await maskSecrets(asked.query);
   const asker = asked.asAgent === undefined ? caller : await agentFor(hub, caller, asked.asAgent);
@@ -61,12 +56,16 @@ export async function recall(
   const answer = await inRoutineChange(hub, { ...caller, readOnly: false }, async (read) => {
     if (asker !== caller) read.record({ action: "agent.asked_as", targetId: asker.id });
     const found = await findHits(read.tx, asker, { ...search, question }, leads);
-    const wanted = newer || asked.brief ? found : found.map((hit) => ({ ...hit, newer: [] }));
-const hits = withinBudget(wanted, asked.tokenBudget, (hit) => [hit.memory, ...hit.newer]);
+    const wanted =
+      asked.newer !== false || asked.brief ? found : found.map((hit) => ({ ...hit, newer: [] }));
+    const hits = withinBudget(wanted, asked.tokenBudget, (hit) => [hit.memory, ...hit.newer]);
     const omitted = found.length - hits.length;
     const receipt = { kind: "RECALL", question: query, asOf: asked.asOf } as const;
     return deliverAnswer(read, caller, receipt, (view) => ({
-      answer: { omitted, hits: hits.map((hit) => ({ ...hit, memory: view(hit.memory), newer: hit.newer.map(view) })) },
+      answer: {
+        omitted,
+        hits: hits.map((hit) => ({ ...hit, memory: view(hit.memory), newer: hit.newer.map(view) })),
+      },
       shown: uniq([...hits.map(({ memory }) => memory), ...hits.flatMap((hit) => hit.newer)]),
     }));
   });

@@ -160,7 +160,7 @@ test("a receipt names `newer` and `related` only if they were delivered", async 
     );
   await core.recall(hub, reader, { query: QUESTION });
   expect(await itemsOf(reader)).toEqual([[update.id, old.id]]);
-  await core.remember(hub, writer, { content: LIMIT(7) }, { related: false });
+  await core.remember(hub, writer, { content: LIMIT(7), related: false });
   expect(await itemsOf(writer)).toEqual([]);
   const { related } = await core.remember(hub, writer, { content: LIMIT(8) });
   expect(await itemsOf(writer)).toEqual([idsOf(related)]);
