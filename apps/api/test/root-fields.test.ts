@@ -48,6 +48,7 @@ const FIELDS: Record<string, [needs: Needs, call: string, event?: string]> = {
   feedCursor: ["ANYONE", ""],
   memoryEvents: ["ANYONE", TYPE],
   pendingCorrections: ["AGENT", PAGE],
+  sessionCorrections: ["AGENT", TYPE],
   reviewEvents: ["VIEWER", TYPE],
   exposure: ["VIEWER", `(memoryId: $memory) ${PAGE}`],
   activity: ["VIEWER", TYPE],

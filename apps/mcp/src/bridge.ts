@@ -6,7 +6,9 @@ import {
   Server,
   type CallToolResult,
 } from "@modelcontextprotocol/server";
+import { isBlank } from "./calls/arguments.js";
 import type { BridgeOptions, Call, Claim, Session } from "./calls/call.js";
+import { newSessionName, sessionNamed, withSessionArgument } from "./calls/sessions.js";
 import type { Toolset } from "./calls/toolset.js";
 import { addResources } from "./resources/resources.js";
 
@@ -14,7 +16,9 @@ const { version } = createRequire(import.meta.url)("../package.json") as { versi
 
 export interface Bridging extends Omit<BridgeOptions, "connect"> {
   toolset: Toolset;
-  open: (claim?: Claim) => Promise<Session>;
+  /** Its name for the session, if the transport has one. */
+  session?: string | undefined;
+  open: (session?: string, claim?: Claim) => Promise<Session>;
   onRefusal: (refusal: MemhubError) => void;
   /** Logs a fault, and returns what the caller may be told. */
   onFault: (fault: unknown) => string;
@@ -22,7 +26,7 @@ export interface Bridging extends Omit<BridgeOptions, "connect"> {
 
 /** An MCP server that translates for one key. It lists its tools whether or not the hub is up. */
 export function createBridge(options: Bridging): Server {
-  const { toolset, project, host, open, onWrite, onRefusal, onFault } = options;
+  const { toolset, project, host, session, open, onWrite, onRefusal, onFault } = options;
   const server = new Server(
     { name: "memhub", title: "Memhub", version },
     { capabilities: { tools: {}, logging: {} }, instructions: toolset.instructions },
@@ -30,10 +34,16 @@ export function createBridge(options: Bridging): Server {
 
   async function withHub<Result>(
     use: (call: Call) => Promise<Result>,
+    name: unknown = session,
     claim?: Claim,
   ): Promise<Result> {
     try {
-      return await use({ ...(await open(claim)), project, host, told: new Set() });
+      return await use({
+        ...(await open(sessionNamed(name), claim)),
+        project,
+        host,
+        told: new Set(),
+      });
     } catch (error) {
       const refusal =
         error instanceof MemhubError ? error : new MemhubError("INTERNAL", onFault(error));
@@ -42,9 +52,15 @@ export function createBridge(options: Bridging): Server {
     }
   }
 
-  server.setRequestHandler("tools/list", () => ({ tools: toolset.listings }));
+  const asksSession = toolset.corrects && !session;
+  server.setRequestHandler("tools/list", () => ({
+    tools: asksSession ? toolset.listings.map(withSessionArgument) : toolset.listings,
+  }));
   server.setRequestHandler("tools/call", async ({ params }, context): Promise<CallToolResult> => {
-    const { name, arguments: given = {} } = params;
+    const { name, arguments: { session: passed, ...given } = {} } = params;
+    // n8n connects anew for each message of a chat, and names the chat in sessionId.
+    const known = [given.sessionId, session, passed].find((each) => !isBlank(each));
+    const newSession = asksSession && known === undefined ? newSessionName() : undefined;
     const tool = toolset.find(name);
     if (!tool) {
       const names = toolset.listings.map((listing) => listing.name).join(", ");
@@ -52,7 +68,8 @@ export function createBridge(options: Bridging): Server {
     }
     try {
       const result = await withHub(
-        (call) => tool.answer(call, given, context.mcpReq.signal),
+        (call) => tool.answer({ ...call, newSession }, given, context.mcpReq.signal),
+        known ?? newSession,
         toolset.claimIn?.(given),
       );
       if (tool.writes) await Promise.resolve(name).then(onWrite).catch(onFault);

@@ -31,9 +31,12 @@ export async function hostOn(transport: Transport, options?: ClientOptions) {
   onTestFinished(() => client.close());
   await client.listTools();
 
+  // As the server's instructions ask of a model.
+  let session: string | undefined;
   async function send(name: string, args: Record<string, unknown> = {}) {
-    const { isError, content } = await client.callTool({ name, arguments: args });
-    return { isError, text: (content as { text: string }[])[0]!.text };
+    const result = await client.callTool({ name, arguments: { session, ...args } });
+    session ??= (result.structuredContent as { session?: string } | undefined)?.session;
+    return { isError: result.isError, text: (result.content as { text: string }[])[0]!.text };
   }
   return {
     client,

@@ -140,9 +140,10 @@ test("bootstrap gives the rules, and a correction only once", async () => {
   await admin.hub.updateMemory({ id: memory.id, content: "Use the green cluster." });
 
   const first = await use("bootstrap");
-  expect(first.context).toMatch(/Never deploy on a Friday[^]*green cluster/);
-  expect(first).not.toHaveProperty("corrections");
-  expect((await use("bootstrap")).context).not.toContain("green cluster");
+  expect(first.context).toContain("Never deploy on a Friday");
+  expect(first.context).not.toContain("green cluster");
+  expect(first.corrections).toMatchObject([{ now: { text: "Use the green cluster." } }]);
+  expect(await use("bootstrap")).not.toHaveProperty("corrections");
 });
 
 test("tuning changes later recalls, until it is reset", async () => {

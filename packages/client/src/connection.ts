@@ -9,6 +9,8 @@ export interface ClientOptions {
   headers?: Record<string, string>;
   /** The agent to act as. Only a standalone hub allows this. */
   agent?: string;
+  /** Names one of the agent's sessions, which `sessionCorrections` then corrects by itself. */
+  session?: string;
   fetch?: typeof fetch;
   /** The time limit of one request: a minute by default. */
   timeoutMs?: number;
@@ -34,6 +36,7 @@ export function connectionFrom(options: ClientOptions): Connection {
         authorization: `Bearer ${headerValue("key", options.key)}`,
       }),
       ...(options.agent && { "x-memhub-agent": headerValue("agent", options.agent) }),
+      ...(options.session && { "x-memhub-session": headerValue("session", options.session) }),
     },
     fetch: options.fetch ?? ((...request) => fetch(...request)),
     timeoutMs: options.timeoutMs ?? 60_000,

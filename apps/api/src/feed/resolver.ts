@@ -1,6 +1,6 @@
 import type * as core from "@memhub/core";
 import * as feeds from "@memhub/core/feeds";
-import { Arg, Args, ArgsType, Ctx, Int, Mutation, Query, Resolver } from "type-graphql";
+import { Arg, Args, ArgsType, Ctx, ID, Int, Mutation, Query, Resolver } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { Optional } from "../graphql/fields.js";
 import { connectionOf, feedPageOf, PageArgs } from "../graphql/paging.js";
@@ -14,6 +14,27 @@ class MemoryEventsArgs extends MemoryFeedArgs {
 
   @Optional(() => String, "Go on from this cursor. By default, from the start of the log.")
   override after?: string | null = undefined;
+}
+
+@ArgsType()
+class SessionCorrectionsArgs {
+  @Optional(() => Int, "About at most this many memories: 5 by default. The rest wait.")
+  first?: number | null;
+
+  @Optional(
+    () => String,
+    "Of what it wasn't shown itself, leave other projects' to other sessions.",
+  )
+  project?: string | null;
+
+  @Optional(() => [ID], "Memories that the session has just changed itself, and needn't hear of.")
+  known?: string[] | null;
+
+  @Optional(
+    () => Boolean,
+    "The caller may be an earlier session under a new name. It also gets what other sessions haven't been told, for ten minutes from the first such call.",
+  )
+  unsure?: boolean | null;
 }
 
 const MemoryEventPage = feedPageOf(MemoryEvent);
@@ -57,6 +78,17 @@ export class FeedResolver {
     @Args(() => PageArgs) args: PageArgs,
   ): Promise<core.Page<feeds.Correction>> {
     return feeds.listCorrections(hub, caller, args);
+  }
+
+  @Query(() => [Correction], {
+    description:
+      "Tells the session that `X-Memhub-Session` names, once, of changes to what it was shown, and of those that none of the agent's sessions has heard of. It acknowledges nothing. For agents.",
+  })
+  sessionCorrections(
+    @Ctx() { hub, caller }: Context,
+    @Args(() => SessionCorrectionsArgs) args: SessionCorrectionsArgs,
+  ): Promise<feeds.Correction[]> {
+    return feeds.tellSession(hub, caller, args);
   }
 
   @Mutation(() => Int, {

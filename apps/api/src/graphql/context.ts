@@ -1,5 +1,5 @@
 import { asCaller, asHubError, HubError, type Caller, type Hub, type Identity } from "@memhub/core";
-import { identify, type Credentials } from "@memhub/core/identity";
+import { identify, inAgentSession, type Credentials } from "@memhub/core/identity";
 import DataLoader from "dataloader";
 import { startTrace, type Trace } from "../monitoring/trace.js";
 
@@ -38,8 +38,12 @@ export class Context {
   }
 
   /** For one of the several operations that serve a request to another route. */
-  forOperation(): Context {
-    return new Context(this.hub, this.admission, startTrace(this.requestId));
+  forOperation(agentSession: string | undefined): Context {
+    const admission =
+      this.admission.status === "fulfilled"
+        ? { ...this.admission, value: inAgentSession(this.admission.value, agentSession) }
+        : this.admission;
+    return new Context(this.hub, admission, startTrace(this.requestId));
   }
 
   /** Why the request wasn't admitted, if it wasn't. */

@@ -7,5 +7,9 @@ export function credentialsIn(headers: Record<string, unknown>): Credentials {
     return typeof value === "string" ? value.trim() || undefined : undefined;
   };
   const bearer = header("authorization")?.replace(/^bearer\s+/i, "");
-  return { key: header("x-api-key") ?? bearer, agent: header("x-memhub-agent") };
+  return {
+    key: header("x-api-key") ?? bearer,
+    agent: header("x-memhub-agent"),
+    agentSession: header("x-memhub-session"),
+  };
 }

@@ -33,14 +33,15 @@ export function createGateway(
   apollo: ApolloServer<Context>,
   recorder: RequestRecorder,
 ): Gateway {
-  async function run(request: Context, sent: string): Promise<Response> {
-    const context = request.forOperation();
+  async function run(request: Context, sent: RequestInit = {}): Promise<Response> {
+    const { agentSession } = credentialsIn({ ...(sent.headers as Record<string, string>) });
+    const context = request.forOperation(agentSession);
     const { status, body } = await apollo.executeHTTPGraphQLRequest({
       httpGraphQLRequest: {
         method: "POST",
         headers: new HeaderMap([["content-type", "application/json"]]),
         search: "",
-        body: JSON.parse(sent),
+        body: JSON.parse(sent.body as string),
       },
       context: () => Promise.resolve(context),
     });
@@ -53,7 +54,7 @@ export function createGateway(
       const given = { ...credentialsIn(response.req.headers), forAgents: true };
       const credentials = given.agent ? given : { ...given, ...named };
       const context = await Context.open(hub, credentials, traceOf(response));
-      return (_url, init) => run(context, init?.body as string);
+      return (_url, init) => run(context, init);
     },
     noteRefusal: (response, code) => void (traceOf(response).code ??= code),
     noteFault(response, fault) {

@@ -34,7 +34,10 @@ class RetentionPeriods {
   @Optional(() => Int, "Erases a memory so long after it expired.")
   purgeExpiredAfterDays?: number | null;
 
-  @Optional(() => Int, "Deletes receipts, refusals and acknowledged corrections of this age.")
+  @Optional(
+    () => Int,
+    "Deletes receipts, refusals and corrections that were acknowledged or told, of this age.",
+  )
   purgeReceiptsAfterDays?: number | null;
 }
 

@@ -36,8 +36,8 @@ async function mcp({ project, dir, host, agent, ...where }: Options): Promise<vo
   let hub: Client | undefined;
   await serveOnStdio({
     // Looked up when first needed: the agent's host may well start before the hub does.
-    async connect() {
-      hub = createClient({ ...(await addressOf(where, "agent")), agent, retries: 0 });
+    async connect(session) {
+      hub = createClient({ ...(await addressOf(where, "agent")), agent, session, retries: 0 });
       return workspace || (await isDeveloper(where)) ? keepingPrivate(hub) : hub;
     },
     project: project ?? workspace?.name,

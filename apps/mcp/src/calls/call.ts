@@ -3,8 +3,8 @@ import type { Client } from "@memhub/client";
 export type Viewer = Awaited<ReturnType<Client["viewer"]>>;
 
 export interface BridgeOptions {
-  /** Called when the hub is first needed, and again for as long as it fails. */
-  connect: () => Client | Promise<Client>;
+  /** Called when the hub is first needed, and again for as long as it fails. Pass on `session`. */
+  connect: (session: string) => Client | Promise<Client>;
   /** Used by a tool for which the model names no project. */
   project?: string | undefined;
   /** The program that the agent runs in, such as `claude-code`. Kept in what it remembers. */
@@ -29,8 +29,10 @@ export interface Claim {
 
 /** One use of a tool. */
 export interface Call extends Session, Pick<BridgeOptions, "host"> {
-  /** The memories that this call changed, and the cursors of corrections that its result holds. */
+  /** The memories that this call changed, so that its session needs no correction for them. */
   told: Set<string>;
+  /** The name given to a call that belongs to no known session. Its next calls may pass it back. */
+  newSession?: string | undefined;
 }
 
 export async function sessionOn(hub: Client): Promise<Session> {

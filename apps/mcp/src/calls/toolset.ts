@@ -8,6 +8,8 @@ type Arguments = Record<string, unknown>;
 export interface Toolset {
   instructions?: string;
   listings: Listing[];
+  /** Whether its results carry corrections, for which the hub must tell sessions apart. */
+  corrects?: true;
   find(name: string): AnsweringTool | undefined;
   claimIn?(given: Arguments): Claim | undefined;
   refusal(error: MemhubError): string;

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
-import { createClient, MemhubError } from "@memhub/client";
+import { createClient, MemhubError, type Client } from "@memhub/client";
 import type { Request, RequestHandler, Response } from "express";
-import { sessionOn, type Claim, type Session } from "../calls/call.js";
+import type { Claim, Session, Viewer } from "../calls/call.js";
 import { whyForeign } from "./foreign.js";
 
 const STANDALONE_KEY = /^(bearer\s+)?standalone$/i;
@@ -19,7 +19,7 @@ export function admission(gateway: Gateway, publicUrl?: string): RequestHandler 
   return async (request, response, next) => {
     const foreign = whyForeign(request, publicUrl);
     if (foreign) throw new MemhubError("FORBIDDEN", foreign);
-    response.set("cache-control", "no-store").locals.session = await admit(gateway, response);
+    response.set("cache-control", "no-store").locals.admitted = await admit(gateway, response);
     next();
   };
 }
@@ -28,17 +28,32 @@ export function admission(gateway: Gateway, publicUrl?: string): RequestHandler 
  * The first use is the one that admission paid for. Each further one, as in a JSON-RPC batch, counts
  * as another request.
  */
-export function sessionFor(gateway: Gateway, response: Response, claim?: Claim): Promise<Session> {
-  const admitted = response.locals.session as Session | undefined;
-  delete response.locals.session;
+export async function sessionFor(
+  gateway: Gateway,
+  response: Response,
+  claim?: Claim,
+  session?: string,
+): Promise<Session> {
+  const admitted = response.locals.admitted as Admitted | undefined;
+  delete response.locals.admitted;
   const renamed = claim !== undefined && isStandalone(response.req);
-  return admitted && !renamed ? Promise.resolve(admitted) : admit(gateway, response, claim);
+  const { fetch, viewer } = admitted && !renamed ? admitted : await admit(gateway, response, claim);
+  return { hub: clientOn(fetch, session), viewer };
 }
 
-async function admit(gateway: Gateway, response: Response, claim?: Claim): Promise<Session> {
+interface Admitted {
+  fetch: typeof fetch;
+  viewer: Viewer;
+}
+
+async function admit(gateway: Gateway, response: Response, claim?: Claim): Promise<Admitted> {
   const fetch = await gateway.admit(response, claim);
-  // The URL is never dialled, and waiting out a rate limit is the caller's choice.
-  return sessionOn(createClient({ url: "http://localhost", fetch, retries: 0 }));
+  return { fetch, viewer: await clientOn(fetch).viewer() };
+}
+
+/** The URL is never dialled, and waiting out a rate limit is the caller's choice. */
+function clientOn(fetch: Admitted["fetch"], session?: string): Client {
+  return createClient({ url: "http://localhost", fetch, session, retries: 0 });
 }
 
 function isStandalone(request: Request): boolean {

@@ -2,6 +2,7 @@ import { toNodeHandler } from "@modelcontextprotocol/node";
 import {
   createMcpHandler,
   INVALID_REQUEST,
+  isInitializeRequest,
   isLegacyRequest,
   PARSE_ERROR,
   WebStandardStreamableHTTPServerTransport,
@@ -11,6 +12,7 @@ import { Router, type RequestHandler } from "express";
 import { z } from "zod";
 import { createBridge, type Bridging } from "../bridge.js";
 import { checked } from "../calls/arguments.js";
+import { newSessionName } from "../calls/sessions.js";
 import { cauraTools } from "../caura/toolset.js";
 import { memhubTools } from "../tools/toolset.js";
 import { admission, sessionFor, type Gateway } from "./gateway.js";
@@ -33,20 +35,22 @@ const settings = z.object({
   host: label,
 });
 
-/** Streamable HTTP with no sessions, so that any replica can answer any request. */
+/** Streamable HTTP. A session is only a name on receipts, so any replica can answer any request. */
 export function mcpRoute(gateway: Gateway, publicUrl?: string): Router {
   const serve: RequestHandler = (request, response) => {
     const { tools, ...defaults } = checked(settings, request.query);
     const bridging: Bridging = {
       ...defaults,
       toolset: TOOLSETS[tools],
-      open: (claim) => sessionFor(gateway, response, claim),
+      session: request.get("mcp-session-id") || request.get("x-memhub-session") || undefined,
+      open: (session, claim) => sessionFor(gateway, response, claim, session),
       onRefusal: ({ code }) => gateway.noteRefusal(response, code),
       onFault: (fault) => gateway.noteFault(response, fault),
     };
     // Replies are plain JSON, so a client that accepts only that is served too.
     request.headers.accept = "application/json, text/event-stream";
     const body: unknown = request.body ?? null;
+    if (isInitializeRequest(body)) response.set("mcp-session-id", newSessionName());
     const fetch = (asked: Request): Promise<Response> =>
       answer(() => createBridge(bridging), asked, body);
     return toNodeHandler({ fetch }, { onerror: bridging.onFault })(request, response, body);

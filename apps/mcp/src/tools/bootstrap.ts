@@ -11,11 +11,10 @@ export const bootstrap = defineTool({
   input: { task: text.describe("What you are about to do"), project: text, tokenBudget },
   output: { context: z.string(), receiptId: z.string(), truncated: z.boolean().optional() },
   async run(call, input) {
-    const { context, receiptId, truncated, corrections } = await call.hub.bootstrap({
+    const { context, receiptId, truncated } = await call.hub.bootstrap({
       ...input,
       project: projectFor(call, input.project),
     });
-    for (const { cursor } of corrections) call.told.add(cursor);
     return { context, receiptId, truncated: truncated || undefined };
   },
 });

@@ -37,6 +37,8 @@ export interface Caller extends Actor {
   profile: RecallProfile;
   /** Set for a person in the console. */
   sessionId?: string | undefined;
+  /** Which of an agent's sessions is calling, if it says. Each is corrected for what it was shown. */
+  agentSession?: string | undefined;
   /** Set where agents act under an admin's name. It keeps others' private memories from them. */
   sharedKey?: boolean | undefined;
 }

@@ -5,6 +5,7 @@ export type ReceiptKind = "RECALL" | "LOOKUP" | "LIST" | "FEED" | "BOOTSTRAP";
 export interface NewReceipt {
   id: string;
   actorId: string;
+  agentSession?: string | undefined;
   kind: ReceiptKind;
   question: string | null;
   /** Whether its holder is an agent that took these for the memories of today. */

@@ -5,9 +5,13 @@ import { appendToChain } from "./chain.js";
 
 export interface Outdated {
   agentId: string;
+  agentSession: string | null;
   memoryId: string;
   kind: CorrectionKind;
 }
+
+/** A session that was last shown a memory longer ago than this is taken to have ended. */
+const SESSION_DAYS = 30;
 
 /** Once a memory is withdrawn from an agent, it hears no more of it until it is shown it again. */
 export async function correctThoseShown(
@@ -21,20 +25,30 @@ export async function correctThoseShown(
   const correcting = events.flatMap(({ sequence, targetId, corrects }) =>
     corrects ? [{ sequence, id: targetId, corrects }] : [],
   );
+  const now = new Date();
+  const recently = new Date(now.getTime() - SESSION_DAYS * 86_400_000);
   await tx.$executeRaw`
-    INSERT INTO corrections (agent_id, sequence, memory_id, at, kind)
-    SELECT a.id, event.sequence, event.id, ${new Date()}::timestamptz, replace(corrects, 'MOVED', 'WITHDRAWN')
-    FROM jsonb_to_recordset(${JSON.stringify(correcting)}::jsonb) AS event (sequence bigint, id uuid, corrects text),
-    LATERAL (
-      SELECT r.actor_id, max(r.at) AS at FROM receipt_items i JOIN receipts r ON r.id = i.receipt_id
-      WHERE i.memory_id = event.id GROUP BY r.actor_id
-    ) shown
-    JOIN actors a ON a.id = shown.actor_id AND a.kind = 'AGENT'
-    WHERE NOT EXISTS (
-        SELECT FROM corrections c
-        WHERE c.memory_id = event.id AND c.agent_id = a.id AND c.kind = 'WITHDRAWN' AND c.at > shown.at)
-      AND (corrects <> 'MOVED' OR NOT EXISTS (
-        SELECT FROM memories m WHERE m.id = event.id AND ${readableByActor("a", "m")}))`;
+    WITH owed AS (
+      SELECT a.id AS agent_id, event.*, shown.sessions
+      FROM jsonb_to_recordset(${JSON.stringify(correcting)}::jsonb) AS event (sequence bigint, id uuid, corrects text),
+      LATERAL (
+        SELECT r.actor_id, max(r.at) AS at, array_agg(DISTINCT r.agent_session) FILTER (
+          WHERE r.agent_session IS NOT NULL AND r.at > ${recently}::timestamptz) AS sessions
+        FROM receipt_items i JOIN receipts r ON r.id = i.receipt_id
+        WHERE i.memory_id = event.id GROUP BY r.actor_id
+      ) shown
+      JOIN actors a ON a.id = shown.actor_id AND a.kind = 'AGENT'
+      WHERE NOT EXISTS (
+          SELECT FROM corrections c
+          WHERE c.memory_id = event.id AND c.agent_id = a.id AND c.kind = 'WITHDRAWN' AND c.at > shown.at)
+        AND (corrects <> 'MOVED' OR NOT EXISTS (
+          SELECT FROM memories m WHERE m.id = event.id AND ${readableByActor("a", "m")}))
+    ), issued AS (
+      INSERT INTO corrections (agent_id, sequence, memory_id, at, kind)
+      SELECT agent_id, sequence, id, ${now}::timestamptz, replace(corrects, 'MOVED', 'WITHDRAWN') FROM owed
+    )
+    INSERT INTO untold_sessions (agent_id, sequence, agent_session)
+    SELECT agent_id, sequence, unnest(sessions) FROM owed`;
 }
 
 /** Each gets an event of its own, because streams have already passed the change that caused it. */
@@ -44,19 +58,27 @@ export async function correctLate(
   outdated: readonly Outdated[],
 ): Promise<void> {
   if (outdated.length === 0) return;
-  const events = outdated.map(({ memoryId, ...details }) => ({
+  const events = outdated.map(({ memoryId, agentSession, ...details }) => ({
     action: "correction.issued",
     targetId: memoryId,
     details,
+    agentSession,
   }));
   const chained = await appendToChain(tx, tenantId, events);
-  const rows = chained.map(({ sequence, targetId, details }) => ({
+  const rows = chained.map(({ sequence, targetId, details, agentSession }) => ({
     ...details,
     sequence,
     id: targetId,
+    agentSession,
   }));
   await tx.$executeRaw`
-    INSERT INTO corrections (agent_id, sequence, memory_id, at, kind)
-    SELECT "agentId", sequence, id, ${new Date()}::timestamptz, kind
-    FROM jsonb_to_recordset(${JSON.stringify(rows)}::jsonb) AS late ("agentId" uuid, sequence bigint, id uuid, kind text)`;
+    WITH late AS (
+      SELECT * FROM jsonb_to_recordset(${JSON.stringify(rows)}::jsonb)
+        AS given ("agentId" uuid, "agentSession" uuid, sequence bigint, id uuid, kind text)
+    ), issued AS (
+      INSERT INTO corrections (agent_id, sequence, memory_id, at, kind)
+      SELECT "agentId", sequence, id, ${new Date()}::timestamptz, kind FROM late
+    )
+    INSERT INTO untold_sessions (agent_id, sequence, agent_session)
+    SELECT "agentId", sequence, "agentSession" FROM late WHERE "agentSession" IS NOT NULL`;
 }

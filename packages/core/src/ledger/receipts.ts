@@ -9,35 +9,37 @@ export async function keepReceipts(
   receipts: readonly NewReceipt[],
 ): Promise<Outdated[]> {
   if (receipts.length === 0) return [];
-  const heads = receipts.map(({ id, actorId, kind, question }) => ({
+  const heads = receipts.map(({ id, actorId, agentSession, kind, question }) => ({
     id,
     actorId,
+    agentSession,
     kind,
     question,
   }));
-  const items = receipts.flatMap(({ id: receiptId, actorId, correctable, shown }) =>
+  const items = receipts.flatMap(({ id: receiptId, actorId, agentSession, correctable, shown }) =>
     shown.map(({ id, revision, status }, index) => ({
       receiptId,
       rank: index + 1,
       id,
       revision,
+      agentSession,
       agentId: correctable && status === "ACTIVE" ? actorId : null,
     })),
   );
   return tx.$queryRaw`
     WITH item AS (
       SELECT * FROM jsonb_to_recordset(${JSON.stringify(items)}::jsonb)
-        AS given ("receiptId" uuid, rank int, id uuid, revision int, "agentId" uuid)
+        AS given ("receiptId" uuid, rank int, id uuid, revision int, "agentId" uuid, "agentSession" uuid)
     ), kept AS (
-      INSERT INTO receipts (id, actor_id, kind, at, question)
-      SELECT id, "actorId", kind, ${new Date()}::timestamptz, question
+      INSERT INTO receipts (id, actor_id, agent_session, kind, at, question)
+      SELECT id, "actorId", "agentSession", kind, ${new Date()}::timestamptz, question
       FROM jsonb_to_recordset(${JSON.stringify(heads)}::jsonb)
-        AS given (id uuid, "actorId" uuid, kind text, question text)
+        AS given (id uuid, "actorId" uuid, "agentSession" uuid, kind text, question text)
     ), itemised AS (
       INSERT INTO receipt_items (receipt_id, rank, memory_id, revision)
       SELECT "receiptId", rank, id, revision FROM item
     )
-    SELECT DISTINCT "agentId", item.id AS "memoryId",
+    SELECT DISTINCT "agentId", "agentSession", item.id AS "memoryId",
            CASE WHEN m.status = 'SUPERSEDED' THEN 'SUPERSEDED'
                 WHEN m.status = 'ACTIVE' AND EXISTS (
                   SELECT FROM actors a WHERE a.id = "agentId" AND ${readableByActor("a", "m")}) THEN 'EDITED'

@@ -111,7 +111,8 @@ function leaveReceipt(
   receipt: Pick<NewReceipt, "kind" | "question" | "correctable"> & { shown: readonly Shown[] },
 ): string {
   const [id, actorId] = [newId(), caller.id];
-  leave({ ...receipt, id, actorId, correctable: receipt.correctable && caller.kind === "AGENT" });
+  const correctable = receipt.correctable && caller.kind === "AGENT";
+  leave({ ...receipt, id, actorId, agentSession: caller.agentSession, correctable });
   const action = privilegeUsed(caller, receipt.shown);
   if (action) {
     const [targetId = null, another] = new Set(receipt.shown.map((item) => item.id));

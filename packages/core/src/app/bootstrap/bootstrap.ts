@@ -127,8 +127,11 @@ async function gather(
       ? await findHits(tx, caller, { ...search, filter: { project, types: [...CALLER_TYPES] } })
       : [],
     skills: await skillCatalogue(tx, caller, project),
+    // A session asks for its own.
     corrections:
-      caller.kind === "AGENT" ? await pendingCorrections(read, caller, MOST.corrections + 1) : [],
+      caller.kind === "AGENT" && !caller.agentSession
+        ? await pendingCorrections(read, caller, MOST.corrections + 1)
+        : [],
   };
 }
 

@@ -52,9 +52,12 @@ export const ARCHIVED: ReadonlyMap<string, readonly string[]> = new Map(
     reviews: columns(`
       id kind status memory_id skill_version_id revision rival_id basis scope fleet_id min_trust
       supersedes requester_id decider_id created_at closed_at reason decision_reason`),
-    receipts: columns("id actor_id kind at question"),
+    receipts: columns("id actor_id kind at question agent_session"),
     receipt_items: columns("receipt_id rank memory_id revision"),
-    corrections: columns("agent_id sequence memory_id at acknowledged_at kind"),
+    corrections: columns(
+      "agent_id sequence memory_id at acknowledged_at kind told_at repeat_until",
+    ),
+    untold_sessions: columns("agent_id sequence agent_session"),
     refusals: columns("id actor_id operation code at"),
     webhooks: columns(
       "id owner_id position failures due_at paused_at created_at topic url secret question filter",

@@ -1,9 +1,12 @@
 import { sql, type Sql } from "@memhub/db";
+import { uniqBy } from "es-toolkit";
 import { z } from "zod";
 import type { Caller } from "../../kernel/actors.js";
 import { forbidden } from "../../kernel/errors.js";
 import type { Change, Hub } from "../../kernel/hub.js";
-import { parse } from "../../kernel/input.js";
+import { isId } from "../../kernel/ids.js";
+import { line, optional, parse } from "../../kernel/input.js";
+import { LIMITS } from "../../kernel/limits.js";
 import { pageOf, windowOf, type Page, type PageRequest } from "../../kernel/paging.js";
 import type { CorrectionKind } from "../../kernel/records.js";
 import { inRead } from "../../ledger/change.js";
@@ -73,7 +76,10 @@ export async function listCorrections(
   });
 }
 
-/** The oldest that the agent hasn't acknowledged, for a read that is under way. */
+/** Whether nobody has dealt with the correction `c`: no session was told, nor has the agent acknowledged it. */
+const UNHEARD: Sql = sql`c.acknowledged_at IS NULL AND c.told_at IS NULL`;
+
+/** The oldest that the agent hasn't heard of, for a read that is under way. */
 export async function pendingCorrections(
   read: Change,
   caller: Caller,
@@ -81,10 +87,81 @@ export async function pendingCorrections(
 ): Promise<Correction[]> {
   const owed = await selectOwed(
     read,
-    sql`agent_id = ${caller.id} AND acknowledged_at IS NULL`,
+    sql`agent_id = ${caller.id} AND ${UNHEARD}`,
     sql`LIMIT ${most}`,
   );
   return owed.length > 0 ? (await withReplacements(read, [{ caller, owed }])).flat() : [];
+}
+
+const REPEAT_MINUTES = 10;
+
+const sessionRequest = z.object({
+  first: optional(z.int().min(0).max(LIMITS.hits)),
+  project: optional(line(LIMITS.label)),
+  known: optional(z.array(z.string()).max(LIMITS.bulkChange)),
+  unsure: optional(z.boolean()),
+});
+
+/**
+ * Tells the calling session, once, what has changed among the memories that it was shown. It also
+ * gets what nobody has heard, since the session that was shown that may have ended. The agent's other
+ * sessions, and what the agent has to acknowledge, stay as they are.
+ */
+export async function tellSession(
+  hub: Hub,
+  caller: Caller,
+  input: z.input<typeof sessionRequest>,
+): Promise<Correction[]> {
+  assertAgent(caller);
+  const { first = 5, project, known: given = [], unsure } = parse(sessionRequest, input);
+  const session = caller.agentSession ?? null;
+  const known = given.filter(isId);
+
+  return inRead(hub, caller, async (read) => {
+    const now = new Date();
+    const untold = sql`SELECT sequence FROM untold_sessions WHERE agent_id = ${caller.id}`;
+    // A caller that can't tell which session it is may be any of those that are still untold.
+    const repeats = unsure
+      ? sql`coalesce(c.repeat_until > ${now}, c.at > ${now}::timestamptz - interval '1 day') AND c.sequence IN (${untold})`
+      : sql`FALSE`;
+    const applies = project
+      ? sql`NOT EXISTS (SELECT FROM memories m WHERE m.id = c.memory_id AND m.project <> ${project})`
+      : sql`TRUE`;
+    const due = await read.tx.$queryRaw<Owed[]>`
+      SELECT ${OWED_COLUMNS} FROM corrections c
+      WHERE agent_id = ${caller.id} AND (
+        c.sequence IN (${untold} AND agent_session = ${session}::uuid)
+        OR (${UNHEARD} OR ${repeats}) AND ${applies})
+      ORDER BY c.memory_id = ANY (${known}::uuid[]) DESC, c.told_at NULLS FIRST, c.sequence
+      LIMIT ${LIMITS.page}`;
+    if (due.length === 0) return [];
+
+    const news = [...new Set(due.map(({ memoryId }) => memoryId))]
+      .filter((id) => !known.includes(id))
+      .slice(0, first);
+    const told = due.filter(({ memoryId }) => known.includes(memoryId) || news.includes(memoryId));
+    const sequences = told.map(({ sequence }) => sequence);
+    const repeatUntil = unsure ? new Date(now.getTime() + REPEAT_MINUTES * 60_000) : null;
+    await read.tx.$executeRaw`
+      WITH told AS (
+        UPDATE corrections SET told_at = ${now}, repeat_until = CASE
+          WHEN ${Boolean(unsure)} AND memory_id = ANY (${known}::uuid[]) THEN ${now}::timestamptz
+          ELSE coalesce(repeat_until, ${repeatUntil}::timestamptz) END
+        WHERE agent_id = ${caller.id} AND sequence IN (
+          SELECT sequence FROM corrections
+          WHERE agent_id = ${caller.id} AND sequence = ANY (${sequences}::bigint[])
+          ORDER BY sequence FOR NO KEY UPDATE)
+        RETURNING sequence
+      )
+      DELETE FROM untold_sessions
+      WHERE agent_session = ${session}::uuid AND sequence IN (SELECT sequence FROM told)`;
+
+    const newestFirst = told.toSorted((a, b) => b.sequence - a.sequence);
+    const owed = uniqBy(newestFirst, ({ memoryId }) => memoryId)
+      .filter(({ memoryId }) => news.includes(memoryId))
+      .toReversed();
+    return (await withReplacements(read, [{ caller, owed }])).flat();
+  });
 }
 
 /** Acknowledges every correction up to a cursor, and says how many were pending. Read-only keys may. */
@@ -111,10 +188,11 @@ function assertAgent(caller: Caller): void {
   if (caller.kind !== "AGENT") throw forbidden("Corrections are for agents. Use an agent's key.");
 }
 
+const OWED_COLUMNS: Sql = sql`agent_id AS "agentId", sequence::float8, at, kind, memory_id AS "memoryId"`;
+
 function selectOwed({ tx }: Change, condition: Sql, rest: Sql = sql``): Promise<Owed[]> {
   return tx.$queryRaw`
-    SELECT agent_id AS "agentId", sequence::float8, at, kind, memory_id AS "memoryId"
-    FROM corrections c WHERE ${condition} ORDER BY c.sequence ${rest}`;
+    SELECT ${OWED_COLUMNS} FROM corrections c WHERE ${condition} ORDER BY c.sequence ${rest}`;
 }
 
 async function withReplacements(

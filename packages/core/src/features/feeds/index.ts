@@ -9,6 +9,7 @@ export {
   correctionFeed,
   listCorrections,
   pendingCorrections,
+  tellSession,
   type Correction,
 } from "./corrections.js";
 export { memoryFeed, type MemoryEvent } from "./memory-events.js";

@@ -1,4 +1,5 @@
 import { sql, type Sql } from "@memhub/db";
+import { v5 } from "uuid";
 import { z } from "zod";
 import type { Caller, Identity } from "../../kernel/actors.js";
 import { admit, CALLER_COLUMNS, type CallerRow } from "../../kernel/callers.js";
@@ -16,6 +17,8 @@ export interface Credentials {
   agent?: string | undefined;
   /** The home of that agent, if it is new. */
   fleet?: string | undefined;
+  /** Any name for one of an agent's sessions. */
+  agentSession?: string | undefined;
   /** The request comes by a route for agents, where the standalone key is every agent's. */
   forAgents?: boolean | undefined;
   /** A console's session. Heeded only without a key. */
@@ -26,7 +29,13 @@ export interface Credentials {
 export async function identify(hub: Hub, credentials: Credentials): Promise<Identity> {
   const identity = await holderOf(hub, credentials);
   await hub.rateLimit.spend(identity);
-  return identity;
+  return inAgentSession(identity, credentials.agentSession);
+}
+
+/** The name is the caller's own text, so only a digest of it is kept. */
+export function inAgentSession(identity: Identity, name: string | undefined): Identity {
+  if (identity.kind !== "AGENT" || !name) return identity;
+  return { ...identity, agentSession: v5(Buffer.from(name), identity.id) };
 }
 
 async function holderOf(hub: Hub, credentials: Credentials): Promise<Identity> {

@@ -11,7 +11,7 @@ function olderThan(moment: Date): { table: Sql; old: Sql }[] {
     { table: sql`receipts`, old },
     { table: sql`skill_receipts`, old },
     { table: sql`refusals`, old },
-    { table: sql`corrections`, old: sql`acknowledged_at < ${moment}` },
+    { table: sql`corrections`, old: sql`coalesce(acknowledged_at, told_at) < ${moment}` },
   ];
 }
 
