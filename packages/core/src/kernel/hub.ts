@@ -68,6 +68,8 @@ export interface Feature {
   /** Someone reported that using the memory worked. */
   succeeded?(change: Change, id: string): Promise<unknown>;
   tierChanged?(change: Change, agentId: string): Promise<unknown>;
+  /** An archive's rows are in. It may be of an earlier release, and holds nothing that is derived. */
+  imported?(change: Change): Promise<unknown>;
   /** An admin has asked for today's privacy policy to be applied to all that is stored. */
   rescanning?(hub: Hub, tenantId: string): Promise<unknown>;
 }

@@ -126,7 +126,7 @@ const READ_PATHS: Record<string, ReadPath> = {
   "keyword arm": {
     actual: ({ hub, caller }) =>
       hub.db.inTenant(caller.tenant.id, async (tx) =>
-        idsOf(await matchKeywords(tx, caller.tenant.id, TOPIC, readableBy(caller))),
+        idsOf(await matchKeywords(tx, caller.tenant.id, TOPIC, readableBy(caller), "plain")),
       ),
   },
   "vector arm": {
@@ -142,7 +142,7 @@ const READ_PATHS: Record<string, ReadPath> = {
       hub.db.inTenant(caller.tenant.id, async (tx) => {
         // The arm passes over an entity that many memories mention.
         const eligible = allOf([readableBy(caller), withIds(everyId.slice(0, 20))]);
-        return idsOf(await matchEntities(tx, caller.tenant.id, ENTITY, eligible));
+        return idsOf(await matchEntities(tx, caller.tenant.id, ENTITY, eligible, "plain"));
       }),
     expected: ({ readable, everyId }) => idsOf(readable).filter((id) => everyId.indexOf(id) < 20),
   },

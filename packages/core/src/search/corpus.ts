@@ -1,6 +1,7 @@
 import { sql, type Sql, type SqlTx } from "@memhub/db";
 import type { AskedTerm } from "@memhub/text";
 import { LRUCache } from "lru-cache";
+import { shownPostings, type Sight } from "../store/sight.js";
 import { INDEXED } from "./indexing.js";
 
 export interface Corpus {
@@ -24,10 +25,11 @@ export function areWhole(terms: readonly AskedTerm[]): boolean {
 }
 
 /** One row for each memory that has the term `asked`. */
-export function postingsOf(terms: readonly AskedTerm[], where: Sql = sql`TRUE`): Sql {
+export function postingsOf(terms: readonly AskedTerm[], sight: Sight, where: Sql = sql`TRUE`): Sql {
+  const postings = shownPostings(sight);
   return areWhole(terms)
-    ? sql`SELECT memory_id, frequency, term_count FROM postings WHERE term = asked.first AND ${where}`
-    : sql`SELECT memory_id, sum(frequency) AS frequency, term_count FROM postings
+    ? sql`SELECT memory_id, frequency, term_count FROM ${postings} WHERE term = asked.first AND ${where}`
+    : sql`SELECT memory_id, sum(frequency) AS frequency, term_count FROM ${postings}
           WHERE term BETWEEN asked.first AND asked.last AND ${where} GROUP BY memory_id, term_count`;
 }
 
@@ -46,11 +48,12 @@ export async function countHolders(
   tx: SqlTx,
   tenantId: string,
   terms: readonly AskedTerm[],
+  sight: Sight,
 ): Promise<CountedTerm[]> {
-  const keyOf = ({ first, last }: AskedTerm): string => `${tenantId} ${first} ${last}`;
+  const keyOf = ({ first, last }: AskedTerm): string => `${tenantId} ${sight} ${first} ${last}`;
   const known = terms.map((term) => commonTerms.get(keyOf(term)) ?? null);
   const counts = await tx.$queryRaw<{ holders: number }[]>`
-    SELECT coalesce(known, (SELECT count(*) FROM (${postingsOf(terms)}) posting))::int AS holders
+    SELECT coalesce(known, (SELECT count(*) FROM (${postingsOf(terms, sight)}) posting))::int AS holders
     FROM unnest(
       ${terms.map(({ first }) => first)}::text[], ${terms.map(({ last }) => last)}::text[], ${known}::int[]
     ) WITH ORDINALITY AS asked (first, last, known, place) ORDER BY place`;

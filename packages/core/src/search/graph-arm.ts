@@ -1,5 +1,6 @@
 import { sql, type Sql, type SqlTx } from "@memhub/db";
 import { mentionedKeys } from "@memhub/text";
+import { shownInGraph, type Sight } from "../store/sight.js";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
 import { countEligible, idsOf, isAmong, VERY_FEW } from "./breadth.js";
 import { entityIdOf, MOST_HOPS, reached } from "./graph.js";
@@ -25,14 +26,16 @@ export async function matchEntities(
   tenantId: string,
   question: string,
   eligible: Sql,
+  sight: Sight,
   hops: number = MOST_HOPS,
 ): Promise<GraphMatch[]> {
   const from = mentionedKeys(question).map((key) => entityIdOf(tenantId, key));
   if (from.length === 0) return [];
   const few = (await countEligible(tx, eligible)) <= VERY_FEW;
   const likely = (memoryId: Sql): Sql => (few ? isAmong(memoryId, idsOf(eligible)) : sql`TRUE`);
+  const followed = sql`${likely(sql`r.memory_id`)} AND ${shownInGraph(sight, "r")}`;
   return tx.$queryRaw`
-    WITH ${reached({ from, hops, fanOut: FAN_OUT, eligible, likely: likely(sql`r.memory_id`) })},
+    WITH ${reached({ from, hops, fanOut: FAN_OUT, eligible, likely: followed })},
     about AS (
       SELECT mentioning.*, entity.hops, count(*) OVER (PARTITION BY entity.id)::int AS mentions
       FROM (
@@ -41,6 +44,7 @@ export async function matchEntities(
       ) entity, LATERAL (
         SELECT ${CANDIDATE_COLUMNS} FROM mentions ${joinEligible(sql`mentions.memory_id`, eligible)}
         WHERE mentions.entity_id = entity.id AND ${likely(sql`mentions.memory_id`)}
+          AND ${shownInGraph(sight, "mentions")}
         LIMIT ${MOST_MENTIONS + 1}
       ) mentioning
     )

@@ -86,3 +86,21 @@ export async function removeFromGraph(tx: Tx, memoryId: string): Promise<void> {
     WITH unrelated AS (DELETE FROM relations WHERE memory_id = ${memoryId})
     DELETE FROM mentions WHERE memory_id = ${memoryId}`;
 }
+
+/** Hides from viewers what a memory mentions, where a rescan finds that to be personal data. */
+export async function markPersonal(
+  tx: Tx,
+  memoryId: string,
+  personal: readonly Personal[],
+): Promise<void> {
+  if (personal.length === 0) return;
+  const mentions = await tx.mention.findMany({ where: { memoryId, personal: false } });
+  const ids = mentions
+    .filter(({ name }) => isPersonal(name, personal))
+    .map(({ entityId }) => entityId);
+  await tx.$executeRaw`
+    WITH related AS (
+      UPDATE relations SET personal = true
+      WHERE memory_id = ${memoryId} AND ARRAY[from_id, to_id] && ${ids}::uuid[])
+    UPDATE mentions SET personal = true WHERE memory_id = ${memoryId} AND entity_id = ANY (${ids}::uuid[])`;
+}

@@ -1,8 +1,9 @@
-import type { SqlTx } from "@memhub/db";
+import { allOf, type SqlTx } from "@memhub/db";
 import { periodsIn, type Period } from "@memhub/text";
 import type { Caller } from "../kernel/actors.js";
 import type { MemoryFilter } from "../store/filter.js";
-import { ARM_DEPTH } from "./arm.js";
+import { comparable, sightOf } from "../store/sight.js";
+import { ARM_DEPTH, asSeen } from "./arm.js";
 import { cuesIn } from "./cues.js";
 import type { QuestionVector } from "./embeddings.js";
 import { aboveFloor, atLeast } from "./floor.js";
@@ -38,14 +39,21 @@ export async function findLeads(
   { query, filter = {}, asOf }: Omit<Search, "question">,
 ): Promise<Leads> {
   const { profile, tenant } = asker;
+  const sight = sightOf(asker);
   // A superseded memory's relations no longer hold, so the graph is walked without it.
   const current = viewOf(asker, filter, asOf);
   const [keywords, entities, periods] = await Promise.all([
-    matchKeywords(tx, tenant.id, query, viewOf(asker, withSuperseded(filter), asOf).eligible),
-    matchEntities(tx, tenant.id, query, current.eligible, profile.hops),
+    matchKeywords(
+      tx,
+      tenant.id,
+      query,
+      viewOf(asker, withSuperseded(filter), asOf).eligible,
+      sight,
+    ),
+    matchEntities(tx, tenant.id, query, current.eligible, sight, profile.hops),
     periodsIn(query, asOf ?? new Date()),
   ]);
-  return { keywords, entities, periods };
+  return { keywords: asSeen(sight, keywords), entities: asSeen(sight, entities), periods };
 }
 
 /** The best answers among what the asker may read. Whoever shows them must deliver them. */
@@ -58,11 +66,11 @@ export async function findHits(
   const { profile } = asker;
   const { query, question, asOf, filter = {}, limit = profile.limit ?? DEFAULT_LIMIT } = search;
   const view = viewOf(asker, withSuperseded(filter), asOf);
+  const sight = sightOf(asker);
+  const byMeaning = sight === "plain" ? view.eligible : allOf([view.eligible, comparable(sight)]);
   const [{ periods, ...byWords }, vectors] = await Promise.all([
     leads ?? findLeads(tx, asker, search),
-    question
-      ? matchMeaning(tx, question, view.eligible, ARM_DEPTH, Math.max(INDEX_DEPTH, limit))
-      : [],
+    question ? matchMeaning(tx, question, byMeaning, ARM_DEPTH, Math.max(INDEX_DEPTH, limit)) : [],
   ]);
   const evidence: Evidence = { ...byWords, question, vectors };
 
@@ -71,7 +79,7 @@ export async function findHits(
   const matches = aboveFloor(fuse(evidence, keywordWeight), evidence, relevanceFloor);
   const cues = cuesIn(query, periods, matches);
   const neighbours = await neighboursOf(tx, anchorsAmong(matches, cues), view.eligible);
-  const supported = atLeast(relevanceFloor ?? 0, withThreads(matches, neighbours));
+  const supported = atLeast(relevanceFloor ?? 0, withThreads(matches, asSeen(sight, neighbours)));
   const ranked = rank(supported, cues, now, profile);
   const shown = search.includeSuperseded || filter.statuses?.includes("SUPERSEDED");
   const superseded = wantsActive(filter) ? (shown ? "below" : "replaced") : "ranked";

@@ -1,6 +1,11 @@
 import { sql, type Sql, type SqlTx } from "@memhub/db";
-import type { Keywords } from "@memhub/text";
+import { keywordsOf, type Keywords } from "@memhub/text";
+import { pick } from "es-toolkit";
 import type { SqlChange } from "../kernel/hub.js";
+import { draftOf } from "../store/draft.js";
+import { LABEL_FIELDS } from "../store/fields.js";
+import { maskedView } from "../store/masking.js";
+import type { Memory } from "../store/memory.js";
 import type { Embedding, VectorSpace } from "./embeddings.js";
 
 export const EMBED_BACKLOG = "embed-backlog";
@@ -26,13 +31,8 @@ export async function addToIndex(
   memoryId: string,
   { keywords, embedding }: { keywords: Keywords; embedding: Embedding | null },
 ): Promise<void> {
-  const { frequencies, termCount } = keywords;
   if (embedding) addPassages(tx, memoryId, embedding);
-  tx.$post(sql`
-    INSERT INTO postings (memory_id, term, frequency, term_count)
-    SELECT ${memoryId}::uuid, term, frequency, ${termCount}::int
-    FROM unnest(${[...frequencies.keys()]}::text[], ${[...frequencies.values()]}::int[])
-      AS posting (term, frequency)`);
+  addPostings(tx, sql`postings`, memoryId, keywords);
   if (!embedding && hub.config.embedder.kind !== "none") {
     await hub.db.jobs.add(tx, EMBED_BACKLOG, by.tenant.id, { tenantId: by.tenant.id });
   }
@@ -40,7 +40,9 @@ export async function addToIndex(
 
 export async function removeFromIndex(tx: SqlTx, memoryId: string): Promise<void> {
   await tx.$executeRaw`
-    WITH by_meaning AS (DELETE FROM passages WHERE memory_id = ${memoryId})
+    WITH by_meaning AS (DELETE FROM passages WHERE memory_id = ${memoryId}),
+      labels AS (DELETE FROM masked_labels WHERE memory_id = ${memoryId}),
+      masked AS (DELETE FROM masked_postings WHERE memory_id = ${memoryId})
     DELETE FROM postings WHERE memory_id = ${memoryId}`;
 }
 
@@ -54,4 +56,37 @@ export async function openingOf(
     SELECT embedding::text::json AS vector FROM passages
     WHERE memory_id = ${memoryId} AND ordinal = 1 AND space = ${space.space}`;
   return row ? { ...space, vectors: [Float32Array.from(row.vector)] } : null;
+}
+
+/** Makes a memory with personal data findable by what is left of it once that is masked. */
+export function addToMaskedIndex(tx: SqlTx, memory: Memory): void {
+  if (memory.pii.length === 0) return;
+  const shown = maskedView(memory);
+  tx.$post(sql`
+    INSERT INTO masked_labels (memory_id, tags, labels)
+    VALUES (${memory.id}::uuid, ${shown.tags}::text[], ${JSON.stringify(pick(shown, LABEL_FIELDS))}::jsonb)`);
+  if (memory.type === "OUTCOME") return;
+  const keywords = keywordsOf({ content: shown.content, ...draftOf(shown).supplied });
+  addPostings(tx, sql`masked_postings`, memory.id, keywords);
+}
+
+/** For a locked memory whose flags or description have changed without a new revision. */
+export async function renewMaskedIndex(tx: SqlTx, memory: Memory): Promise<void> {
+  await tx.$executeRaw`
+    WITH labels AS (DELETE FROM masked_labels WHERE memory_id = ${memory.id})
+    DELETE FROM masked_postings WHERE memory_id = ${memory.id}`;
+  addToMaskedIndex(tx, memory);
+}
+
+function addPostings(
+  tx: SqlTx,
+  table: Sql,
+  memoryId: string,
+  { frequencies, termCount }: Keywords,
+): void {
+  tx.$post(sql`
+    INSERT INTO ${table} (memory_id, term, frequency, term_count)
+    SELECT ${memoryId}::uuid, term, frequency, ${termCount}::int
+    FROM unnest(${[...frequencies.keys()]}::text[], ${[...frequencies.values()]}::int[])
+      AS posting (term, frequency)`);
 }

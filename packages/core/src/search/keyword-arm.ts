@@ -1,5 +1,6 @@
 import { raw, sql, type Sql, type SqlTx } from "@memhub/db";
 import { askedTermsOf } from "@memhub/text";
+import type { Sight } from "../store/sight.js";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
 import { countEligible, idsOf, isAmong, VERY_FEW } from "./breadth.js";
 import {
@@ -24,20 +25,24 @@ export interface KeywordMatch extends Candidate {
   coverage: number;
 }
 
+type SeenCorpus = Corpus & { sight: Sight };
+
 /** BM25. Its term statistics span the tenant, whoever asks; the matches are the caller's own. */
 export async function matchKeywords(
   tx: SqlTx,
   tenantId: string,
   question: string,
   eligible: Sql,
+  sight: Sight,
   mostPostings: number = LEADING.postings,
 ): Promise<KeywordMatch[]> {
   const asked = askedTermsOf(question);
   if (asked.length === 0) return [];
-  const [corpus, terms] = await Promise.all([
+  const [sized, terms] = await Promise.all([
     corpusOf(tx, tenantId),
-    countHolders(tx, tenantId, asked),
+    countHolders(tx, tenantId, asked, sight),
   ]);
+  const corpus = { ...sized, sight };
   const held = terms.filter(({ holders }) => holders > 0);
   if (held.length === 0) return [];
   const allWeight = terms.reduce((sum, term) => sum + idfOf(term, corpus), 0);
@@ -69,14 +74,14 @@ function idfOf({ weight, holders }: CountedTerm, { size }: Corpus): number {
 }
 
 /** A row for each posting of the terms, with its part of the memory's score. */
-function weighed(terms: readonly CountedTerm[], corpus: Corpus, where?: Sql): Sql {
+function weighed(terms: readonly CountedTerm[], corpus: SeenCorpus, where?: Sql): Sql {
   return sql`
     SELECT memory_id, idf AS matched, idf * frequency * ${K1 + 1}::float8
       / (frequency + ${K1 * (1 - B)}::float8 + ${(K1 * B) / corpus.meanLength}::float8 * term_count) AS bm25
     FROM unnest(
       ${terms.map(({ first }) => first)}::text[], ${terms.map(({ last }) => last)}::text[],
       ${terms.map((term) => idfOf(term, corpus))}::float8[]
-    ) AS asked (first, last, idf), LATERAL (${postingsOf(terms, where)} OFFSET 0) posting`;
+    ) AS asked (first, last, idf), LATERAL (${postingsOf(terms, corpus.sight, where)} OFFSET 0) posting`;
 }
 
 /**
@@ -97,7 +102,7 @@ function scores(parts: Sql): Sql {
 function shortlisted(
   leading: readonly CountedTerm[],
   others: readonly CountedTerm[],
-  corpus: Corpus,
+  corpus: SeenCorpus,
   eligible: Sql,
 ): Sql {
   const listed = onlyOf(sql`SELECT memory_id FROM listed`, SHORTLIST, others);

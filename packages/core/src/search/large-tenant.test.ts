@@ -88,7 +88,9 @@ test("under row-level security, both arms use their indexes", async () => {
   expect(await planOf((tx) => matchMeaning(tx, question, readableBy(many)))).toMatch(
     /"Index Name":"passages_[0-9a-f]{16}"/,
   );
-  const plan = await planOf((tx) => matchKeywords(tx, many.tenant.id, "x7", readableBy(many)));
+  const plan = await planOf((tx) =>
+    matchKeywords(tx, many.tenant.id, "x7", readableBy(many), "plain"),
+  );
   expect(plan).toMatch(/"Index Cond":"[^"]*term = /);
   expect(plan).not.toMatch(/"Seq Scan"[^}]*"Relation Name":"postings"/);
 });
@@ -117,7 +119,7 @@ test.each([
   ];
   await write(others, `The ${name} service depends on hidden-db.`);
   const matches = await hub.db.inTenant(caller().tenant.id, (tx) =>
-    matchEntities(tx, caller().tenant.id, `the ${name} service`, readableBy(caller())),
+    matchEntities(tx, caller().tenant.id, `the ${name} service`, readableBy(caller()), "plain"),
   );
   expect(matches.map(({ id, hops }) => [id, hops])).toEqual(
     own.map(({ memory }, hops) => [memory.id, hops]),
@@ -126,7 +128,9 @@ test.each([
 
 test("word roots are looked up in the index too", async () => {
   const question = "onde ficam os reembolsos";
-  const plan = await planOf((tx) => matchKeywords(tx, many.tenant.id, question, readableBy(many)));
+  const plan = await planOf((tx) =>
+    matchKeywords(tx, many.tenant.id, question, readableBy(many), "plain"),
+  );
   expect(plan).toMatch(/"Index Cond":"[^"]*term >= /);
   expect(plan).not.toMatch(/"Seq Scan"[^}]*"Relation Name":"postings"/);
 });
@@ -156,6 +160,7 @@ test.each([
         who().tenant.id,
         question,
         readableBy(who()),
+        "plain",
         mostPostings,
       );
       return matches.map(({ id, bm25, coverage }) => [id, bm25.toFixed(6), coverage.toFixed(6)]);

@@ -19,6 +19,7 @@ const memory = (id: string, more: object = {}) => ({
   speaker: null,
   asks: false,
   tellsTime: false,
+  personal: false,
   ...more,
 });
 

@@ -12,6 +12,7 @@ import { readableBy } from "../kernel/readable.js";
 import { selectionOf } from "../store/fields.js";
 import { isLater, type Dated, type Memory } from "../store/memory.js";
 import { statusAt, withIds } from "../store/rows.js";
+import { comparable, sightOf } from "../store/sight.js";
 import type { Embedding } from "./embeddings.js";
 import { matchKeywords } from "./keyword-arm.js";
 import { matchMeaning } from "./vector-arm.js";
@@ -51,6 +52,7 @@ export async function findRelated(
   const eligible = allOf([
     competingWith(writer, subject),
     readableBy(writer),
+    comparable(sightOf(writer)),
     // Two fleets may each have their own truth, and two keys name two things.
     subject.scope === "TEAM"
       ? sql`m.scope <> 'TEAM' OR m.fleet_id = ${subject.fleetId}`
@@ -61,7 +63,7 @@ export async function findRelated(
   const matches: { id: string; similarity?: number }[] =
     embedding && vector
       ? await matchMeaning(tx, { ...embedding, vector }, eligible, UPDATE_CANDIDATES + 1)
-      : await matchKeywords(tx, writer.tenant.id, subject.content, eligible);
+      : await matchKeywords(tx, writer.tenant.id, subject.content, eligible, sightOf(writer));
   const nearest = matches.filter(({ id }) => id !== subject.id).slice(0, UPDATE_CANDIDATES);
   if (nearest.length === 0) return [];
 

@@ -5,6 +5,7 @@ import { columnsOf, FIXED_FIELDS } from "../store/fields.js";
 import { matching, type MemoryFilter } from "../store/filter.js";
 import type { Memory } from "../store/memory.js";
 import { memoryColumns, withIds } from "../store/rows.js";
+import { sightOf } from "../store/sight.js";
 
 /** The memories that a recall may draw on, as they are or as they were. */
 export interface View {
@@ -15,7 +16,7 @@ export interface View {
 
 export function viewOf(caller: Caller, filter: MemoryFilter, asOf?: Date): View {
   const readable = readableBy(caller);
-  const wanted = sql`${matching(filter, asOf)} AND ${readable}`;
+  const wanted = sql`${matching(filter, sightOf(caller), asOf)} AND ${readable}`;
   if (!asOf) {
     return {
       eligible: wanted,

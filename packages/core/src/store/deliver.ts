@@ -1,4 +1,4 @@
-import { raw, sql, type Sql } from "@memhub/db";
+import type { Sql } from "@memhub/db";
 import type { Caller } from "../kernel/actors.js";
 import type { Change, Hub, SqlChange } from "../kernel/hub.js";
 import { newId } from "../kernel/ids.js";
@@ -8,6 +8,7 @@ import { inRead } from "../ledger/change.js";
 import { maskedView, type Viewable } from "./masking.js";
 import type { Memory } from "./memory.js";
 import { selectReadable, withIds } from "./rows.js";
+import { shownInGraph, sightOf } from "./sight.js";
 
 type Shown = Viewable & {
   id: string;
@@ -85,7 +86,7 @@ export function deliverUnmasked(
 
 /** Whether the caller may be given `row`, an entity's name or a relation that a memory states. */
 export function deliverable(caller: Caller, row: string): Sql {
-  return seesPersonalData(caller) ? sql`TRUE` : sql`NOT ${raw(row)}.personal`;
+  return shownInGraph(sightOf(caller), row);
 }
 
 /** Those of the memories that the caller may read, whatever their status. */

@@ -5,8 +5,9 @@ import { SCOPES } from "../kernel/audience.js";
 import { handleOf, id, line, moment, name, optional } from "../kernel/input.js";
 import { MEMORY_STATUSES, MEMORY_TYPES } from "../kernel/kinds.js";
 import { LIMITS } from "../kernel/limits.js";
-import { columnsOf, fieldsWith, inputsOf } from "./fields.js";
+import { fieldsWith, inputsOf } from "./fields.js";
 import { statusAt } from "./rows.js";
+import { shownColumn, shownInGraph, shownPostings, type Sight } from "./sight.js";
 
 function list<Item extends z.ZodType>(item: Item): ReturnType<typeof optional<z.ZodArray<Item>>> {
   return optional(z.array(item).max(LIMITS.filterValues));
@@ -41,7 +42,13 @@ export type MemoryFilterInput = z.input<typeof memoryFilter>;
 export type MemoryFilter = z.output<typeof memoryFilter>;
 
 /** A condition on the row `m`. It only ever narrows: join it to the access predicate. */
-export function matching(filter: MemoryFilter = {}, moment: Date = new Date()): Sql {
+export function matching(): Sql;
+export function matching(filter: MemoryFilter, sight: Sight, moment?: Date): Sql;
+export function matching(
+  filter: MemoryFilter = {},
+  sight: Sight = "plain",
+  moment: Date = new Date(),
+): Sql {
   const { ids, types, scopes, fleets, authorIds, tags, project, sourcePrefix } = filter;
   const { minImportance, maxImportance } = filter;
   const statuses = filter.statuses?.length ? filter.statuses : ["ACTIVE"];
@@ -56,17 +63,21 @@ export function matching(filter: MemoryFilter = {}, moment: Date = new Date()): 
   }
   if (minImportance !== undefined) conditions.push(sql`m.importance >= ${minImportance}`);
   if (maxImportance !== undefined) conditions.push(sql`m.importance <= ${maxImportance}`);
-  if (tags?.length) conditions.push(sql`m.tags @> ${tags}::text[]`);
+  if (tags?.length) conditions.push(sql`${shownColumn(sight, "tags")} @> ${tags}::text[]`);
   if (fleets?.length) {
     const named = sql`SELECT id FROM fleets WHERE handle = ANY (${fleets.map(handleOf)}::text[])`;
     const fromThem = sql`m.fleet_id = ANY (ARRAY(${named}))`;
     conditions.push(filter.orOrg ? sql`${fromThem} OR m.scope = 'ORG'` : fromThem);
   }
-  if (filter.onlyProject) conditions.push(sql`m.project IS NOT DISTINCT FROM ${project ?? null}`);
-  else if (project) conditions.push(sql`m.project = ${project} OR m.project IS NULL`);
+  const itsProject = shownColumn(sight, "project");
+  if (filter.onlyProject)
+    conditions.push(sql`${itsProject} IS NOT DISTINCT FROM ${project ?? null}`);
+  else if (project) conditions.push(sql`${itsProject} = ${project} OR m.project IS NULL`);
   if (filter.entityIds?.length) {
     conditions.push(
-      sql`m.id IN (SELECT memory_id FROM mentions WHERE entity_id = ANY (${filter.entityIds}::uuid[]))`,
+      sql`m.id IN (
+        SELECT memory_id FROM mentions e
+        WHERE entity_id = ANY (${filter.entityIds}::uuid[]) AND ${shownInGraph(sight, "e")})`,
     );
   }
   if (filter.hasPii !== undefined) conditions.push(sql`(m.pii <> '{}') = ${filter.hasPii}`);
@@ -74,13 +85,15 @@ export function matching(filter: MemoryFilter = {}, moment: Date = new Date()): 
   if (filter.search) {
     const terms = [...new Set(termsOf(filter.search))];
     conditions.push(sql`m.id IN (
-      SELECT memory_id FROM postings WHERE term = ANY (${terms}::text[])
+      SELECT memory_id FROM ${shownPostings(sight)} WHERE term = ANY (${terms}::text[])
       GROUP BY memory_id HAVING count(*) = ${terms.length})`);
   }
   for (const field of EXACT) {
-    if (filter[field] != null) conditions.push(sql`${columnsOf([field], "m")} = ${filter[field]}`);
+    if (filter[field] != null)
+      conditions.push(sql`${shownColumn(sight, field)} = ${filter[field]}`);
   }
-  if (sourcePrefix) conditions.push(sql`starts_with(m.source, ${sourcePrefix})`);
+  if (sourcePrefix)
+    conditions.push(sql`starts_with(${shownColumn(sight, "source")}, ${sourcePrefix})`);
   if (filter.createdSince) conditions.push(sql`m.created_at >= ${filter.createdSince}`);
   if (filter.createdBefore) conditions.push(sql`m.created_at < ${filter.createdBefore}`);
   return allOf(conditions);

@@ -4,7 +4,7 @@ import type { Change, SqlChange } from "../kernel/hub.js";
 import { digestOf, newId, newSalt } from "../kernel/ids.js";
 import { isCallerType } from "../kernel/kinds.js";
 import { addToGraph, removeFromGraph } from "../search/graph.js";
-import { addToIndex, removeFromIndex } from "../search/indexing.js";
+import { addToIndex, addToMaskedIndex, removeFromIndex } from "../search/indexing.js";
 import { columnsOf, FIXED_FIELDS, REVISED_FIELDS, valuesOf } from "../store/fields.js";
 import { movementOf, type Memory } from "../store/memory.js";
 import { memoryColumns, selectForUpkeep, withIds } from "../store/rows.js";
@@ -68,7 +68,7 @@ export async function insertMemory(
     SELECT ${memoryColumns()} FROM m`;
   if (!memory) return null;
 
-  await derive(change, memory.id, prepared);
+  await derive(change, memory, prepared);
   const details = seal(null, memory, salt);
   change.record({ action: "memory.created", targetId: memory.id, details });
   return memory;
@@ -97,7 +97,7 @@ export async function reviseMemory(
 
   await removeFromIndex(change.tx, memory.id);
   await removeFromGraph(change.tx, memory.id);
-  await derive(change, memory.id, prepared);
+  await derive(change, memory, prepared);
   await withdrawReviews(change, [memory.id]);
   const how = {
     moved: !isSameAudience(before, memory),
@@ -117,7 +117,9 @@ export async function reviseMemory(
   return revised;
 }
 
-async function derive(change: SqlChange, id: string, prepared: Prepared): Promise<void> {
+async function derive(change: SqlChange, memory: Memory, prepared: Prepared): Promise<void> {
+  const { id } = memory;
+  addToMaskedIndex(change.tx, memory);
   if (prepared.version.type === "OUTCOME") return;
   await addToIndex(change, id, prepared);
   addToGraph(change, id, prepared);

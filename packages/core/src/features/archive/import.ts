@@ -48,6 +48,7 @@ export async function importTenant(
     }
     const { result } = await inChangeOf(hub, tx, theHubIn(tenant.id), async (change) => {
       await indexKeywords(change);
+      for (const feature of hub.features) await feature.imported?.(change);
       const details = { exportedAt: summary.exportedAt, chainIntact: chain.intact };
       change.record({ action: "tenant.imported", targetId: tenant.id, details });
       return pauseWebhooks(change);

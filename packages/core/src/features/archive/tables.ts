@@ -77,6 +77,8 @@ export const NOT_ARCHIVED: Readonly<Record<string, string>> = {
   "tenants.created_at": "In the header.",
   "tenants.handle": "Derived from the name.",
   postings: "Derived from the memories on import, so that the index is free to change.",
+  masked_labels: "Derived from the memories on import.",
+  masked_postings: "Derived from the memories on import.",
   sessions: "People sign in again.",
   "webhooks.turn": "Names a process of the hub that was left.",
 };

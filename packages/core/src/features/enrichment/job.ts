@@ -5,6 +5,7 @@ import { Unanswered } from "../../kernel/language-model.js";
 import { findPersonal } from "../../kernel/personal-data.js";
 import { inChange, theHubIn } from "../../ledger/change.js";
 import { addToGraph, removeFromGraph } from "../../search/graph.js";
+import { renewMaskedIndex } from "../../search/indexing.js";
 import { draftOf, textsOf } from "../../store/draft.js";
 import { amendRevision } from "../../store/revisions.js";
 import { LOCKED, selectForUpkeep } from "../../store/rows.js";
@@ -49,6 +50,7 @@ async function enrich(
     if (memory?.revision !== seen.revision) return;
     // The text is the same, so this is no new revision: reviews and receipts still hold.
     await amendRevision(change, memoryId, { ...prepared.version, revision: memory.revision });
+    await renewMaskedIndex(change.tx, { ...memory, ...prepared.version });
     await removeFromGraph(change.tx, memoryId);
     addToGraph(change, memoryId, prepared);
     const details = { revision: memory.revision };

@@ -3,6 +3,7 @@ import type { Hub } from "../../kernel/hub.js";
 import { cursorAt } from "../../ledger/cursors.js";
 import type { DeliveredMemory } from "../../store/deliver.js";
 import type { Movement } from "../../store/memory.js";
+import { sightOf, type Sight } from "../../store/sight.js";
 import { wishOf, type MemoryWish, type MemoryWishInput } from "./memory-wish.js";
 import { showEach } from "./show.js";
 import { placesMatching, readersOf, readersToday, sidesOf } from "./sides.js";
@@ -55,6 +56,11 @@ const memoryEvents: Topic<MemoryWish, MemoryEvent> = async (read, followers, str
   );
 };
 
+interface Matched {
+  filtered: Map<string, Set<number>>;
+  answering: Map<string, Set<string>>;
+}
+
 /** A follower gets an event if it may read the memory as it stood before the event, or after. */
 async function sorter(
   tx: Tx,
@@ -63,19 +69,28 @@ async function sorter(
 ): Promise<(follower: Follower<MemoryWish>) => (Logged & { inView: boolean })[]> {
   const sides = logged.flatMap((event) => sidesOf(event.sequence, event.memoryId, event.moved));
   const ids = [...new Set(logged.map(({ memoryId }) => memoryId))];
-  const filters = distinct(followers.flatMap(({ wish }) => [wish.filter, wish.blindFilter]));
-  const questions = distinct(followers.map(({ wish }) => wish.question));
   const byText = followers.filter(({ wish }) => wish.question ?? wish.blindFilter);
 
   const readers = await readersOf(tx, sides, actorsOf(followers));
-  const filtered = await placesMatching(tx, sides, filters);
-  const answering = await memoriesAnswering(tx, ids, questions);
+  const matchFor = async (sight: Sight): Promise<Matched> => {
+    const wishes = followers
+      .filter(({ caller }) => sightOf(caller) === sight)
+      .map(({ wish }) => wish);
+    const filters = distinct(wishes.flatMap((wish) => [wish.filter, wish.blindFilter]));
+    const questions = distinct(wishes.map((wish) => wish.question));
+    return {
+      filtered: await placesMatching(tx, sides, filters, sight),
+      answering: await memoriesAnswering(tx, ids, questions, sight),
+    };
+  };
+  const matched = { plain: await matchFor("plain"), masked: await matchFor("masked") };
   // Asked after the matching, so that a memory hidden meanwhile counts as hidden.
   const today = await readersToday(tx, ids, actorsOf(byText));
 
   return ({ caller, wish: { filter, blindFilter, question } }) =>
     logged.flatMap((event) => {
       const [before, after] = [2 * event.sequence, 2 * event.sequence + 1];
+      const { filtered, answering } = matched[sightOf(caller)];
       const hidden = !today.get(event.memoryId)?.has(caller.id);
       const applied = (hidden && blindFilter) || filter;
       const mayRead = (place: number): boolean => readers.get(place)?.has(caller.id) ?? false;

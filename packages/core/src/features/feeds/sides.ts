@@ -7,6 +7,7 @@ import { columnsOf, FIXED_FIELDS, REVISED_FIELDS, type FieldName } from "../../s
 import { matching, type MemoryFilter } from "../../store/filter.js";
 import type { Movement } from "../../store/memory.js";
 import { withIds } from "../../store/rows.js";
+import type { Sight } from "../../store/sight.js";
 
 /** So many filters go into one statement. */
 const FILTERS_AT_ONCE = 50;
@@ -81,13 +82,14 @@ export async function placesMatching(
   tx: Tx,
   sides: readonly Side[],
   filters: readonly WishedFilter[],
+  sight: Sight,
 ): Promise<Map<string, Set<number>>> {
   const matched = new Map<string, Set<number>>();
   for (let start = 0; start < filters.length; start += FILTERS_AT_ONCE) {
     const asked = filters.slice(start, start + FILTERS_AT_ONCE).map(({ digest, filter }) => {
       const statuses = filter.statuses?.length ? filter.statuses : [...MEMORY_STATUSES];
       return sql`SELECT ${digest}::text AS digest, ARRAY(
-        SELECT place FROM m WHERE m.erased OR ${matching({ ...filter, statuses })}) AS places`;
+        SELECT place FROM m WHERE m.erased OR ${matching({ ...filter, statuses }, sight)}) AS places`;
     });
     const rows = await tx.$queryRaw<{ digest: string; places: number[] }[]>`
       WITH m AS MATERIALIZED (

@@ -3,6 +3,8 @@ import { maskSecrets, termsOf } from "@memhub/text";
 import type { Hub } from "../../kernel/hub.js";
 import { digestOf } from "../../kernel/ids.js";
 import { embedQuestion } from "../../search/embeddings.js";
+import { withIds } from "../../store/rows.js";
+import { comparable, shownPostings, type Sight } from "../../store/sight.js";
 
 /** Higher than recall's floor: here there is no ranking to put a weak match last. */
 const LEAST_SIMILARITY = 0.45;
@@ -40,18 +42,19 @@ export async function memoriesAnswering(
   tx: Tx,
   memoryIds: readonly string[],
   questions: readonly StandingQuestion[],
+  sight: Sight,
 ): Promise<Map<string, Set<string>>> {
   if (questions.length === 0) return new Map();
   const rows = await tx.$queryRaw<{ digest: string; ids: string[] }[]>`
     SELECT digest, array_agg(m.id) AS ids
     FROM jsonb_to_recordset(${JSON.stringify(questions)}::jsonb)
       AS q (digest text, terms text[], space text, vector vector, "least" float8),
-    unnest(${memoryIds}::uuid[]) AS m (id)
-    WHERE EXISTS (
-        SELECT FROM passages p WHERE p.memory_id = m.id
+    memories m
+    WHERE ${withIds(memoryIds)} AND (EXISTS (
+        SELECT FROM passages p WHERE p.memory_id = m.id AND ${comparable(sight)}
           AND CASE WHEN p.space = q.space THEN -(p.embedding <#> q.vector) >= q."least" END)
-      OR (SELECT count(*) FROM postings WHERE memory_id = m.id AND term = ANY (q.terms))
-        >= greatest(cardinality(q.terms) * ${LEAST_COVERAGE}::float8, 1)
+      OR (SELECT count(*) FROM ${shownPostings(sight)} WHERE memory_id = m.id AND term = ANY (q.terms))
+        >= greatest(cardinality(q.terms) * ${LEAST_COVERAGE}::float8, 1))
     GROUP BY digest`;
   return new Map(rows.map(({ digest, ids }) => [digest, new Set(ids)]));
 }

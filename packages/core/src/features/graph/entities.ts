@@ -13,6 +13,7 @@ import { entityIdOf, merged } from "../../search/graph.js";
 import { deliverable } from "../../store/deliver.js";
 import { matching } from "../../store/filter.js";
 import { withIds } from "../../store/rows.js";
+import { sightOf } from "../../store/sight.js";
 
 export interface Entity {
   id: string;
@@ -25,7 +26,7 @@ export interface Entity {
  * Others' private memories are left out even for admins, whose reading of them must be audited.
  */
 export function inGraphOf(caller: Caller, row: string, project?: string): Sql {
-  return sql`${matching({ project })} AND ${readableBy(caller)} AND ${deliverable(caller, row)}
+  return sql`${matching({ project }, sightOf(caller))} AND ${readableBy(caller)} AND ${deliverable(caller, row)}
     AND (m.scope <> 'AGENT' OR m.author_id = ${caller.id})`;
 }
 
@@ -90,7 +91,7 @@ export async function listEntities(
   const named = wanted.search
     ? [sql`bool_or(strpos(lower(e.name), lower(${wanted.search})) > 0)`]
     : [];
-  const found = sql`FROM (${entities(caller, matching({ project: wanted.project }), allOf(named))}) entity
+  const found = sql`FROM (${entities(caller, matching({ project: wanted.project }, sightOf(caller)), allOf(named))}) entity
     WHERE ${wanted.kind ? sql`kind = ${wanted.kind}` : true}`;
   const skipped = Number(window.after ?? 0);
   const rows = await hub.db.inTenant(

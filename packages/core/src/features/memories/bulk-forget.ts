@@ -13,6 +13,7 @@ import { deliver, type DeliveredMemory } from "../../store/deliver.js";
 import { matching, memoryFilter, type MemoryFilter } from "../../store/filter.js";
 import { IN_A_MERGE, IS_MERGED } from "../../store/links.js";
 import { LOCKED, selectReadable, selectStandings, withIds, type Placed } from "../../store/rows.js";
+import { sightOf, type Sight } from "../../store/sight.js";
 import { retire } from "../../write/retire.js";
 
 const SAMPLE_SIZE = 20;
@@ -86,7 +87,8 @@ async function forgettable(
 ): Promise<Placed[]> {
   // Naming a project must not take along the memories that apply everywhere.
   const exact = { ...filter, onlyProject: filter.onlyProject || !!filter.project };
-  const wanted = filter.authors || filter.authorIds ? writtenByThem(exact) : matching(exact);
+  const select = filter.authors || filter.authorIds ? writtenByThem : matching;
+  const wanted = select(exact, sightOf(caller));
   const own = administersMemories(caller) ? sql`TRUE` : sql`m.author_id = ${caller.id}`;
   const matches = await selectStandings(
     tx,
@@ -105,9 +107,9 @@ async function forgettable(
 }
 
 /** A merged memory bears one author's name for several, so the authors' own sources go in its place. */
-function writtenByThem(filter: MemoryFilter): Sql {
-  if (filter.ids || filter.statuses?.includes("ACTIVE") === false) return matching(filter);
-  return sql`(${matching(filter)} AND NOT (m.status = 'ACTIVE' AND m.revision = 1 AND ${IS_MERGED})
-    OR ${matching({ ...filter, statuses: ["ARCHIVED"] })} AND EXISTS (
+function writtenByThem(filter: MemoryFilter, sight: Sight): Sql {
+  if (filter.ids || filter.statuses?.includes("ACTIVE") === false) return matching(filter, sight);
+  return sql`(${matching(filter, sight)} AND NOT (m.status = 'ACTIVE' AND m.revision = 1 AND ${IS_MERGED})
+    OR ${matching({ ...filter, statuses: ["ARCHIVED"] }, sight)} AND EXISTS (
       SELECT FROM supersessions l WHERE l.memory_id = m.id AND ${IN_A_MERGE}))`;
 }

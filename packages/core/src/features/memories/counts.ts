@@ -4,10 +4,10 @@ import type { Hub } from "../../kernel/hub.js";
 import { parse } from "../../kernel/input.js";
 import { MEMORY_STATUSES } from "../../kernel/kinds.js";
 import { LIMITS } from "../../kernel/limits.js";
-import { textFor } from "../../kernel/personal-data.js";
 import { readableBy } from "../../kernel/readable.js";
 import { filtered, matching, type MemoryFilterInput } from "../../store/filter.js";
 import { statusAt } from "../../store/rows.js";
+import { shownColumn, sightOf } from "../../store/sight.js";
 
 export const MEMORY_FACETS = [
   "TYPE",
@@ -39,19 +39,17 @@ export async function countMemories(
     SCOPE: sql`m.scope`,
     FLEET: sql`fleet.name`,
     AUTHOR: sql`author.name`,
-    PROJECT: sql`m.project`,
+    PROJECT: shownColumn(sightOf(caller), "project"),
     PII_KIND: sql`unnest(m.pii)`,
   };
-  const counts = await hub.db.inTenant(
+  return hub.db.inTenant(
     caller.tenant.id,
     (tx) => tx.$queryRaw<MemoryCount[]>`
       SELECT ${facets[request.by]} AS value, count(*)::int
       FROM memories m
       LEFT JOIN fleets fleet ON (fleet.tenant_id, fleet.id) = (m.tenant_id, m.fleet_id)
       LEFT JOIN actors author ON (author.tenant_id, author.id) = (m.tenant_id, m.author_id)
-      WHERE ${matching(filter)} AND ${readableBy(caller)}
+      WHERE ${matching(filter, sightOf(caller))} AND ${readableBy(caller)}
       GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ${LIMITS.page}`,
   );
-  if (request.by !== "PROJECT") return counts;
-  return counts.map(({ value, count }) => ({ value: textFor(caller, value), count }));
 }

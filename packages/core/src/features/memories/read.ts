@@ -7,6 +7,7 @@ import { tokenBudget } from "../../store/budget.js";
 import type { DeliveredMemory } from "../../store/deliver.js";
 import { filtered, matching, type MemoryFilterInput } from "../../store/filter.js";
 import { pageOfMemories } from "../../store/pages.js";
+import { sightOf } from "../../store/sight.js";
 
 export interface MemoryListRequest extends PageRequest {
   filter?: MemoryFilterInput | null;
@@ -24,6 +25,6 @@ export async function listMemories(
   caller: Caller,
   request: MemoryListRequest,
 ): Promise<Page<DeliveredMemory> & { feedCursor: string }> {
-  const { filter, ...cut } = parse(listing, request);
-  return pageOfMemories(hub, caller, matching(filter), request, cut);
+  const { filter = {}, ...cut } = parse(listing, request);
+  return pageOfMemories(hub, caller, matching(filter, sightOf(caller)), request, cut);
 }

@@ -1,6 +1,8 @@
 import { sql } from "@memhub/db";
 import type { Change } from "../../kernel/hub.js";
 import { digestOf } from "../../kernel/ids.js";
+import { markPersonal } from "../../search/graph.js";
+import { renewMaskedIndex } from "../../search/indexing.js";
 import type { Memory, Version } from "../../store/memory.js";
 import type { PrivacyPolicy } from "../../store/privacy-policy.js";
 import { amendRevision, asItRead } from "../../store/revisions.js";
@@ -24,6 +26,8 @@ export async function rescanMemory(
   const memory = screened.masked
     ? await mask(change, stored, screened)
     : await flag(change, stored, screened);
+  await renewMaskedIndex(change.tx, memory);
+  await markPersonal(change.tx, id, screened.personal);
   if (memory.revision > 1) await rescanHistory(change, policy, memory);
 
   // Masking makes a new revision, which withdraws the memory's reviews.

@@ -12,7 +12,7 @@ type Project = string | null | undefined;
 export function inCatalogue(
   caller: Caller,
   project: Project,
-  applies: Sql = appliesIn(project),
+  applies: Sql = appliesIn(caller, project),
 ): Sql {
   return sql`v.id IN (
     SELECT DISTINCT ON (v.name) v.id FROM skill_versions v

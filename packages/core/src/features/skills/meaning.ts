@@ -19,13 +19,17 @@ export interface Meaning {
 /** The format has agents choose a skill by its name and description, so these are what is embedded. */
 export async function meaningOf(
   hub: Hub,
-  { name, description }: Named,
+  named: Named,
   priority: PassagePriority = "write",
 ): Promise<Meaning> {
-  const content = `${name.replaceAll("-", " ")}: ${description}`;
+  const content = headingOf(named);
   const [embedding] = (await embedMemories(hub, [{ content }], priority)) ?? [];
   const vector = embedding?.vectors[0] ?? null;
   return { terms: distinctTerms(content), space: embedding?.space ?? "", vector };
+}
+
+export function headingOf({ name, description }: Named): string {
+  return `${name.replaceAll("-", " ")}: ${description}`;
 }
 
 export function distinctTerms(text: string): string[] {

@@ -56,7 +56,7 @@ export async function findSkill(
   const [version] = await readVersions(
     hub,
     caller,
-    sql`v.name = ${name.toLowerCase()} AND ${usable} AND ${appliesIn(project)} AND ${isCurrentFor(caller)}`,
+    sql`v.name = ${name.toLowerCase()} AND ${usable} AND ${appliesIn(caller, project)} AND ${isCurrentFor(caller)}`,
     sql`ORDER BY v.status = 'ACTIVE' DESC, ${nearestTo(caller, project)} LIMIT 1`,
   );
   return version ? skillAt(version) : null;
@@ -99,7 +99,7 @@ export async function listSkills(
   const wanted = allOf([
     sql`v.status = ANY (${statuses?.length ? statuses : usual}::text[])`,
     scope ? sql`v.scope = ${scope}` : sql`TRUE`,
-    appliesIn(project),
+    appliesIn(caller, project),
     isCurrentFor(caller),
   ]);
   const count = (): Promise<number> =>

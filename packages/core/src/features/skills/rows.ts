@@ -4,6 +4,7 @@ import type { Audience } from "../../kernel/audience.js";
 import { actorWithId } from "../../kernel/directory.js";
 import { notFound } from "../../kernel/errors.js";
 import { isId } from "../../kernel/ids.js";
+import { textFor } from "../../kernel/personal-data.js";
 import { versionReadableBy } from "../../kernel/readable-derived.js";
 import type { SkillVersion } from "./skill.js";
 
@@ -83,9 +84,9 @@ export function placedAt(
   return sql`(${row}.scope = ${scope} AND ${readers} AND ${row}.project IS NOT DISTINCT FROM ${project})`;
 }
 
-/** A skill with no project applies everywhere. */
-export function appliesIn(project: string | null | undefined): Sql {
-  return project ? sql`(v.project IS NULL OR v.project = ${project})` : sql`TRUE`;
+/** A skill with no project applies everywhere. A project that the caller gets masked matches none. */
+export function appliesIn(caller: Caller, project: string | null | undefined): Sql {
+  return project ? sql`(v.project IS NULL OR v.project = ${textFor(caller, project)})` : sql`TRUE`;
 }
 
 /** Orders skills of one name: the caller's own, its fleet's, the company's, and then the rest. */
@@ -94,5 +95,5 @@ export function nearestTo(caller: Caller, project: string | null | undefined): S
     CASE WHEN v.scope = 'AGENT' THEN CASE WHEN v.author_id = ${caller.id} THEN 0 ELSE 4 END
          WHEN v.scope = 'ORG' THEN 2
          WHEN v.fleet_id = ${caller.fleet?.id ?? null}::uuid THEN 1 ELSE 3 END,
-    v.project IS DISTINCT FROM ${project ?? null}::text, v.id DESC`;
+    v.project IS DISTINCT FROM ${textFor(caller, project ?? null)}::text, v.id DESC`;
 }

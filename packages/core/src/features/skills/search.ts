@@ -1,13 +1,16 @@
+import { intersection } from "es-toolkit";
 import { z } from "zod";
 import type { Caller } from "../../kernel/actors.js";
-import type { Hub } from "../../kernel/hub.js";
+import type { Change, Hub } from "../../kernel/hub.js";
 import { optional, parse, text } from "../../kernel/input.js";
 import { LIMITS } from "../../kernel/limits.js";
+import { masked } from "../../kernel/personal-data.js";
+import { seesPersonalData } from "../../kernel/rights.js";
 import { inRead } from "../../ledger/change.js";
 import { embedQuestion } from "../../search/embeddings.js";
 import { inCatalogue } from "./catalogue.js";
 import { project } from "./inputs.js";
-import { distinctTerms, similarityTo } from "./meaning.js";
+import { distinctTerms, headingOf, similarityTo } from "./meaning.js";
 import { deliverVersions } from "./receipts.js";
 import { among, selectVersions } from "./rows.js";
 import { skillAt, type Skill } from "./skill.js";
@@ -33,6 +36,7 @@ export interface SkillHit {
 
 interface Candidate {
   id: string;
+  personal: boolean;
   similarity: number | null;
   inHead: string[];
   inBody: string[];
@@ -50,16 +54,45 @@ export async function searchSkills(
   const understood = question && question.familiarity >= LEAST_FAMILIARITY ? question : null;
 
   return inRead(hub, caller, async (read) => {
-    const candidates = await read.tx.$queryRaw<Candidate[]>`
-      SELECT id, ${similarityTo(understood)} AS similarity,
+    const stored = await read.tx.$queryRaw<Candidate[]>`
+      SELECT id, pii <> '{}' AS personal, ${similarityTo(understood)} AS similarity,
              ARRAY(SELECT unnest(terms) INTERSECT SELECT unnest(${terms}::text[])) AS "inHead",
              ARRAY(SELECT unnest(body_terms) INTERSECT SELECT unnest(${terms}::text[])) AS "inBody"
       FROM skill_versions v WHERE ${inCatalogue(caller, project)} ORDER BY name`;
+    const candidates = seesPersonalData(caller) ? stored : await onceMasked(read, stored);
     const scores = new Map(rank(candidates, terms).slice(0, limit));
     const versions = await selectVersions(read.tx, caller, among("v.id", [...scores.keys()]));
     return (await deliverVersions(read, caller, "DESCRIPTION", versions))
       .map((version) => ({ skill: skillAt(version), score: scores.get(version.id) ?? 0 }))
       .toSorted((a, b) => b.score - a.score);
+  });
+}
+
+/** A skill with personal data then matches only by the words that are left, and not by meaning. */
+async function onceMasked({ tx }: Change, candidates: readonly Candidate[]): Promise<Candidate[]> {
+  const matched = candidates.filter(
+    (each) => each.personal && each.inHead.length + each.inBody.length > 0,
+  );
+  const texts = await tx.skillVersion.findMany({
+    where: { id: { in: matched.map(({ id }) => id) } },
+    select: { id: true, name: true, description: true, body: true },
+  });
+  return candidates.map((candidate) => {
+    if (!candidate.personal) return candidate;
+    const {
+      name = "",
+      description = "",
+      body = "",
+    } = texts.find(({ id }) => id === candidate.id) ?? {};
+    return {
+      ...candidate,
+      similarity: null,
+      inHead: intersection(
+        candidate.inHead,
+        distinctTerms(headingOf({ name, description: masked(description) })),
+      ),
+      inBody: intersection(candidate.inBody, distinctTerms(masked(body))),
+    };
   });
 }
 

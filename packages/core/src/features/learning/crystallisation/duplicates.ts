@@ -17,7 +17,7 @@ const CLAIMING: Sql = sql`(r.status = 'OPEN' OR (r.kind = 'CONFLICT' AND r.statu
  */
 export function mergeable(): Sql {
   return allOf([
-    matching({ types: ["FACT", "DECISION", "PREFERENCE", "PLAN", "ACTION"] }),
+    matching({ types: ["FACT", "DECISION", "PREFERENCE", "PLAN", "ACTION"] }, "plain"),
     sql`m.source IS NULL AND length(m.content) <= ${LONGEST}`,
     sql`NOT EXISTS (SELECT FROM reviews r WHERE r.memory_id = m.id AND ${CLAIMING})`,
     sql`NOT EXISTS (SELECT FROM reviews r WHERE r.rival_id = m.id AND ${CLAIMING})`,

@@ -9,6 +9,7 @@ import { deliver, type DeliveredMemory } from "../../../store/deliver.js";
 import { matching } from "../../../store/filter.js";
 import type { Memory } from "../../../store/memory.js";
 import { selectReadable } from "../../../store/rows.js";
+import { sightOf } from "../../../store/sight.js";
 
 /**
  * The active memories `m` that are meant for the caller, which is less than it may read: those of
@@ -16,7 +17,7 @@ import { selectReadable } from "../../../store/rows.js";
  */
 export function meantFor(caller: Caller, project: string | undefined): Sql {
   return allOf([
-    matching({ project, onlyProject: project === undefined }),
+    matching({ project, onlyProject: project === undefined }, sightOf(caller)),
     sql`m.scope = 'ORG'
       OR m.scope = 'TEAM' AND m.fleet_id = ${caller.fleet?.id ?? null}::uuid
       OR m.scope = 'AGENT' AND coalesce(m.addressee_id, m.author_id) = ${caller.id}`,
@@ -47,7 +48,8 @@ export async function listRules(
   input: z.input<typeof request>,
 ): Promise<DeliveredMemory[]> {
   const { project } = parse(request, input);
-  const wanted = caller.kind === "AGENT" ? meantFor(caller, project) : matching({ project });
+  const wanted =
+    caller.kind === "AGENT" ? meantFor(caller, project) : matching({ project }, sightOf(caller));
   return inRead(hub, caller, async (read) =>
     deliver(read, caller, "LIST", await selectRules(read.tx, caller, wanted, LIMITS.page)),
   );

@@ -69,7 +69,7 @@ export async function listWorkflows(
   const { statuses, project } = parse(workflowFilter, request);
   const wanted = allOf([
     statuses?.length ? sql`w.status = ANY (${statuses}::text[])` : sql`TRUE`,
-    project ? sql`w.project IS NULL OR w.project = ${project}` : sql`TRUE`,
+    project ? sql`w.project IS NULL OR w.project = ${textFor(caller, project)}` : sql`TRUE`,
   ]);
   const all = sql`${workflowsCounting(evidenceReadableBy(caller))}
     WHERE ${wanted} AND ${workflowReadableBy(caller)}`;

@@ -1,0 +1,49 @@
+-- A memory with personal data, as those who get it masked see it. They filter and search these
+-- tables in place of its own columns and postings. A job fills them for what is already stored.
+CREATE TABLE masked_labels (
+  tenant_id uuid NOT NULL DEFAULT current_tenant(),
+  memory_id uuid NOT NULL,
+  tags text[] NOT NULL,
+  labels jsonb NOT NULL,
+  PRIMARY KEY (tenant_id, memory_id),
+  FOREIGN KEY (tenant_id, memory_id) REFERENCES memories ON DELETE CASCADE
+);
+
+CREATE TABLE masked_postings (
+  tenant_id uuid NOT NULL DEFAULT current_tenant(),
+  memory_id uuid NOT NULL,
+  frequency integer NOT NULL,
+  term_count integer NOT NULL,
+  term text COLLATE "C" NOT NULL,
+  PRIMARY KEY (tenant_id, term, memory_id)
+);
+CREATE INDEX masked_postings_by_memory ON masked_postings (tenant_id, memory_id);
+
+CALL separate_tenants('masked_labels', 'SELECT, INSERT, DELETE');
+CALL separate_tenants('masked_postings', 'SELECT, INSERT, DELETE');
+CREATE INDEX memories_with_personal_data ON memories (tenant_id, id) WHERE pii <> '{}';
+GRANT UPDATE (personal) ON mentions, relations TO memhub_app;
+
+-- A merged memory used to take the time of its merge. It is as old as its latest source.
+DO $$
+DECLARE
+  tenant uuid;
+  merged uuid;
+BEGIN
+  PERFORM set_config('memhub.directory', 'on', true);
+  FOREACH tenant IN ARRAY ARRAY(SELECT id FROM tenants) LOOP
+    PERFORM set_config('memhub.tenant', tenant::text, true);
+    -- Oldest first, because a merged memory may be the source of a later one.
+    FOR merged IN
+      SELECT DISTINCT successor_id FROM supersessions
+      WHERE tenant_id = tenant AND basis = 'MERGED' ORDER BY 1
+    LOOP
+      UPDATE memories SET occurred_at = (
+        SELECT max(source.occurred_at) FROM supersessions l
+        JOIN memories source ON (source.tenant_id, source.id) = (l.tenant_id, l.memory_id)
+        WHERE l.tenant_id = tenant AND l.successor_id = merged AND l.basis = 'MERGED')
+      WHERE tenant_id = tenant AND id = merged;
+    END LOOP;
+  END LOOP;
+  PERFORM set_config('memhub.directory', '', true), set_config('memhub.tenant', '', true);
+END $$;
