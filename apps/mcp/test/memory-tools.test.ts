@@ -89,21 +89,6 @@ test("pages that are kept small by the budget give every memory once", async () 
   expect(seen).toEqual(contents.map((content) => content.slice(0, 6)).toReversed());
 });
 
-test("a doubtful conflict comes back to its writer, who settles it", async () => {
-  const { use, me } = await connected();
-  const { memory: old } = await me.hub.remember({
-    content: "The auth-service timeout is 30 seconds.",
-  });
-  const content = "The auth-service timeout is 45 seconds.";
-  const [written] = (await use("remember", { content, expiresAt: "2999-01-01" })).results;
-
-  expect(written).toMatchObject({ possibleConflicts: [{ id: old.id, by: "deploy-agent" }] });
-  expect((await use("recall", { query: "timeout" })).memories[0].contested).toBe(true);
-  const { result } = await use("update_memory", { id: old.id, supersededBy: written.id });
-  expect(result.superseded).toEqual([old.id]);
-  expect(texts(await use("recall", { query: "timeout" }))).toEqual([content]);
-});
-
 test("an edit is in the history, and corrects those who read it but not its maker", async () => {
   const { use, agent } = await connected();
   const reader = await overHttp(await agent("reader"));

@@ -14,7 +14,10 @@ async function listed() {
 test.for(["o200k_base", "cl100k_base"] as const)(
   "the whole tool list costs under 3,000 tokens of %s",
   async (encoding) => {
-    const { tools } = await listed();
+    // With no session of the protocol's, each tool has one more argument.
+    const { admin } = await newTenant();
+    const { client } = await overHttp(admin, {}, { versionNegotiation: { mode: "auto" } });
+    const { tools } = await client.listTools();
     expect(getEncoding(encoding).encode(JSON.stringify(tools)).length).toBeLessThan(3_000);
   },
 );

@@ -4,9 +4,8 @@ import { badCall } from "../calls/arguments.js";
 import type { Session } from "../calls/call.js";
 import { text } from "../calls/fields.js";
 import { defineLooseTool } from "../calls/tool.js";
-import { clip } from "../results/budget.js";
 import { deleteMany, EDIT, transition, update } from "./change.js";
-import { existing, onWire } from "./memory.js";
+import { existing, onWire, previewOf } from "./memory.js";
 import { STATUS_WORDS } from "./vocabulary.js";
 import { MOST_ITEMS } from "./write.js";
 
@@ -73,14 +72,5 @@ async function lineage(session: Session, named: string): Promise<object> {
     superseded_by: older ? previewOf(older) : null,
     supersessors: chain.filter((link) => link.id === newerId).map(previewOf),
     chain: chain.map(previewOf),
-  };
-}
-
-function previewOf({ id, content, status, createdAt }: Link): object {
-  return {
-    id,
-    content_preview: clip({ text: content }).text,
-    status: STATUS_WORDS[status],
-    created_at: createdAt,
   };
 }

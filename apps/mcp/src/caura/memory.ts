@@ -3,6 +3,7 @@ import { z } from "zod";
 import { noSuchMemory } from "../calls/arguments.js";
 import type { Session } from "../calls/call.js";
 import { text } from "../calls/fields.js";
+import { clip } from "../results/budget.js";
 import { STATUS_WORDS } from "./vocabulary.js";
 
 /** Fields that mean nothing to Memhub. They are kept in `metadata._caura`, and given back. */
@@ -16,7 +17,10 @@ export const KEPT_FIELDS = {
 type Fields = Record<string, unknown>;
 export type WireMemory = Fields & { id: string; status: string; ts_valid_start: string };
 
-export function splitMetadata({ metadata }: Memory): { own: Fields; kept: Fields } {
+export function splitMetadata({ metadata }: Pick<Memory, "metadata">): {
+  own: Fields;
+  kept: Fields;
+} {
   const isObject = typeof metadata === "object" && !Array.isArray(metadata);
   const { _caura: kept, ...own } = (isObject ? (metadata ?? {}) : { value: metadata }) as Fields;
   return { own, kept: { ...(kept as Fields | undefined) } };
@@ -74,5 +78,15 @@ export function onWire({ viewer }: Session, memory: Memory): WireMemory {
     is_inferred: memory.author.kind === "HUB",
     scope: null,
     usage: null,
+  };
+}
+
+/** For a memory that stands beside the one asked for. */
+export function previewOf(memory: Pick<Memory, "id" | "content" | "status" | "createdAt">): object {
+  return {
+    id: memory.id,
+    content_preview: clip({ text: memory.content }).text,
+    status: STATUS_WORDS[memory.status],
+    created_at: memory.createdAt,
   };
 }

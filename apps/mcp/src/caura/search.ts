@@ -1,7 +1,8 @@
 import type { RecallHit } from "@memhub/client";
 import type { z } from "zod";
 import { projectFor, type Session } from "../calls/call.js";
-import { onWire, type WireMemory } from "./memory.js";
+import { unlessEmpty } from "../results/card.js";
+import { onWire, previewOf, type WireMemory } from "./memory.js";
 import type { memoryType, statusFilter } from "./vocabulary.js";
 
 export const USUAL_HITS = 5;
@@ -75,6 +76,7 @@ async function ask(
   const found = answer.hits.map((hit) => ({
     ...onWire(session, hit.memory),
     similarity: similarityOf(hit),
+    newer: unlessEmpty(hit.newer.map(previewOf)),
   }));
   const quoted = answer.hits.map(({ memory }, index) => `${memory.summary} [${index + 1}]`);
   return {

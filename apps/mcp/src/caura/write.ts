@@ -1,15 +1,17 @@
 import { createHash } from "node:crypto";
-import { MemhubError, type Client, type RememberInput } from "@memhub/client";
+import { MemhubError, type Memory, type RememberInput } from "@memhub/client";
 import { z } from "zod";
 import { badCall, checked } from "../calls/arguments.js";
 import { projectFor, type Session } from "../calls/call.js";
 import { moment, share, text } from "../calls/fields.js";
+import { unlessEmpty } from "../results/card.js";
 import { inTheirWords } from "./errors.js";
 import {
   joinMetadata,
   KEPT_FIELDS,
   keptIn,
   onWire,
+  previewOf,
   splitMetadata,
   type WireMemory,
 } from "./memory.js";
@@ -70,9 +72,21 @@ export async function writeOne(
   session: Session,
   given: Item,
 ): Promise<{ memory: WireMemory; duplicate: boolean }> {
-  const { memory, duplicate, superseded } = await session.hub.remember(inputOf(session, given));
+  const written = await session.hub.remember(inputOf(session, given));
+  const { memory, duplicate, superseded } = written;
+  const related = unlessEmpty(written.related.map(previewOf));
   const supersedes_id = superseded[0]?.id ?? null;
-  return { memory: { ...onWire(session, memory), supersedes_id }, duplicate };
+  return { memory: { ...onWire(session, memory), supersedes_id, related }, duplicate };
+}
+
+/** It asks for no `related`, which the reply has no place for, so that no receipt names them. */
+const REMEMBER_MANY = `mutation ($inputs: [RememberInput!]!) {
+  outcomes: rememberMany(inputs: $inputs) { stored { memory { id metadata } duplicate } error { message } }
+}`;
+
+interface Outcome {
+  stored: { memory: Pick<Memory, "id" | "metadata">; duplicate: boolean } | null;
+  error: { message: string } | null;
 }
 
 interface ItemResult {
@@ -108,7 +122,10 @@ export async function writeMany(
     }
   });
   const inputs = read.filter((each): each is RememberInput => !(each instanceof MemhubError));
-  const outcomes = inputs.length > 0 ? await session.hub.rememberMany({ inputs }) : [];
+  const { outcomes } =
+    inputs.length > 0
+      ? await session.hub.request<{ outcomes: Outcome[] }>(REMEMBER_MANY, { inputs })
+      : { outcomes: [] };
 
   const results = read.map((each, index) => ({
     index,
@@ -145,8 +162,6 @@ function itemOf({ viewer }: Session, given: unknown, shared: Omit<Batch, "items"
   }
   return { ...shared, ...own, visibility };
 }
-
-type Outcome = Awaited<ReturnType<Client["rememberMany"]>>[number];
 
 function resultOf({ idempotencyKey }: RememberInput, outcome?: Outcome): ItemResult {
   if (!outcome?.stored) return failed(inTheirWords(outcome?.error?.message ?? ""));

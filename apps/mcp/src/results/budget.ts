@@ -1,3 +1,5 @@
+import type { Card } from "./card.js";
+
 export const USUAL_BUDGET = 2_000;
 /** For a result's own fields around its list: a receipt, a cursor, the notice. */
 export const FRAME_TOKENS = 100;
@@ -20,6 +22,22 @@ export function clip<Item extends Worded>(item: Item, length: number = SHORTEST_
   if (item.text.length <= length) return item;
   const start = item.text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
   return { ...item, text: `${start}…`, cut: true };
+}
+
+/**
+ * For a result in which a memory may stand in several places. Returns what gives each place its
+ * card: the first gets the text, cut to the budget, and later ones only the id and the date.
+ */
+export function eachTextOnce(cards: readonly Card[], budget: number): (id: string) => object {
+  const distinct = cards.filter(({ id }, at) => cards.findIndex((card) => card.id === id) === at);
+  const fitted = new Map(fit(distinct, budget).map((card) => [card.id, card]));
+  const given = new Set<string>();
+  return (id) => {
+    const card = fitted.get(id);
+    const whole = !given.has(id) && card;
+    given.add(id);
+    return whole || { id, date: card?.date };
+  };
 }
 
 /**

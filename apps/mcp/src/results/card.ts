@@ -10,6 +10,8 @@ export interface Card {
   by: string;
   tier: string;
   age: string;
+  /** Given where the model must tell which of two memories is the later. */
+  date?: string | undefined;
   scope: string;
   revision?: number | undefined;
   status?: string | undefined;
@@ -35,6 +37,10 @@ export function cardOf(memory: Memory): Card {
     source: memory.source ?? undefined,
     record: memory.record?.summary,
   };
+}
+
+export function datedCardOf(memory: Memory): Card {
+  return { ...cardOf(memory), date: `${memory.occurredAt.slice(0, 16)}Z` };
 }
 
 export function revisionOf({ revision }: Memory): number | undefined {

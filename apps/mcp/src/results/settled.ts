@@ -8,8 +8,8 @@ const NEXT: Partial<Record<Memory["status"], string>> = {
   SUPERSEDED: "The hub has a later value. Recall it.",
   EXPIRED: "Its expiresAt has passed, so it won't be recalled.",
 };
-const SETTLE =
-  "A review is open. If one of possibleConflicts is outdated, update_memory it with supersededBy, unless you just tried that.";
+const IN_REVIEW =
+  "Only a person may retire possibleConflicts, and one has been asked. Don't try again.";
 
 interface Settled {
   memory: Memory;
@@ -21,7 +21,7 @@ interface Settled {
 /** What became of a write. The model has just sent the text, so it isn't sent back. */
 export function settledOf({ told }: Call, settled: Settled): object {
   const { memory, superseded = [], possibleConflicts = [], duplicate } = settled;
-  for (const { id } of [memory, ...superseded]) told.add(id);
+  for (const { id } of superseded) told.add(id);
   return {
     id: memory.id,
     scope: memory.scope,
@@ -31,6 +31,6 @@ export function settledOf({ told }: Call, settled: Settled): object {
     duplicate: duplicate || undefined,
     superseded: unlessEmpty(superseded.map(({ id }) => id)),
     possibleConflicts: unlessEmpty(possibleConflicts.map((rival) => clip(cardOf(rival)))),
-    next: NEXT[memory.status] ?? (possibleConflicts.length > 0 ? SETTLE : undefined),
+    next: NEXT[memory.status] ?? (possibleConflicts.length > 0 ? IN_REVIEW : undefined),
   };
 }

@@ -1,5 +1,7 @@
+import type { Client } from "@memhub/client";
 import { z } from "zod";
 import { badCall } from "../calls/arguments.js";
+import type { Call } from "../calls/call.js";
 import { moment, record, scope, text, texts } from "../calls/fields.js";
 import { defineTool } from "../calls/tool.js";
 import { DATA_NOTICE } from "../results/card.js";
@@ -8,7 +10,7 @@ import { settledOf } from "../results/settled.js";
 export const updateMemory = defineTool({
   name: "update_memory",
   description:
-    "Fix a mistake in your own memory, or retire a memory in favour of a stored one. If the facts changed, use remember with supersedes.",
+    "Fix a mistake in your own memory. If the facts changed, remember the new ones instead.",
   effect: "destroys",
   input: {
     id: z.string(),
@@ -30,13 +32,36 @@ export const updateMemory = defineTool({
       // Every result shows a revision above the first, so whoever names none has read the first.
       if (content ?? tags) expectedRevision ??= 1;
       const memory = await call.hub.updateMemory({ id, expectedRevision, ...edit });
+      call.told.add(memory.id);
       return { result: settledOf(call, { memory }) };
     }
-    const settled = await call.hub.supersedeMemory({ id, successorId: supersededBy, reason });
-    const notice = settled.possibleConflicts.length > 0 ? DATA_NOTICE : undefined;
-    return { result: settledOf(call, settled), notice };
+    return settle(call, { id: supersededBy, supersedes: [id], reason });
   },
 });
+
+export const settleMemory = defineTool({
+  name: "settle_memory",
+  description:
+    "Retire the memories that a later one has made untrue: same subject, but the value, owner, tool, rule or plan has changed or ended. Not those that only look alike (another service, place, person or period) or that it merely adds to. If unsure, leave it. A person can undo it.",
+  effect: "adds",
+  input: {
+    id: z.string().describe("The later memory, which is true now"),
+    supersedes: texts.describe("Ids of those that are no longer true"),
+    keeps: texts.describe("Ids of those that are still true beside it"),
+    reason: text,
+  },
+  output: { result: record },
+  run: settle,
+});
+
+async function settle(
+  call: Call,
+  input: Parameters<Client["settleMemory"]>[0],
+): Promise<{ result: object; notice: string | undefined }> {
+  const settled = await call.hub.settleMemory(input);
+  const notice = settled.possibleConflicts.length > 0 ? DATA_NOTICE : undefined;
+  return { result: settledOf(call, settled), notice };
+}
 
 export const forgetMemory = defineTool({
   name: "forget_memory",

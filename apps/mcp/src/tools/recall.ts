@@ -2,8 +2,11 @@ import { z } from "zod";
 import { projectFor } from "../calls/call.js";
 import { flag, limit, moment, records, text, texts, tokenBudget } from "../calls/fields.js";
 import { defineTool } from "../calls/tool.js";
-import { fit, FRAME_TOKENS, USUAL_BUDGET } from "../results/budget.js";
-import { cardOf, DATA_NOTICE } from "../results/card.js";
+import { eachTextOnce, FRAME_TOKENS, tokensIn, USUAL_BUDGET } from "../results/budget.js";
+import { cardOf, DATA_NOTICE, datedCardOf, unlessEmpty } from "../results/card.js";
+
+const REQUEST_TO_SETTLE =
+  "A memory with `newer` may be outdated, so compare them. If a newer one makes it untrue, go by that one and call settle_memory(id: the newer, supersedes: [the older]); if both clearly hold, pass keeps instead.";
 
 export const recall = defineTool({
   name: "recall",
@@ -27,14 +30,26 @@ export const recall = defineTool({
       tokenBudget: room,
       filter: { project: projectFor(call, project), tags },
     });
-    const cards = hits.map(({ memory, contested }) => ({
-      ...cardOf(memory),
+    const updates = hits.flatMap(({ newer }) => newer);
+    const next = updates.length > 0 ? REQUEST_TO_SETTLE : undefined;
+    const cards = hits.map(({ memory, newer }) => {
+      const paired = newer.length > 0 || updates.some(({ id }) => id === memory.id);
+      return paired ? datedCardOf(memory) : cardOf(memory);
+    });
+    const links = tokensIn(updates.map(({ id, occurredAt }) => ({ id, occurredAt })));
+    const left = next ? room - tokensIn(next) - links : room;
+    const show = eachTextOnce([...cards, ...updates.map(datedCardOf)], left);
+    // The hits go first, so that an update which is a hit too has its text in its own place.
+    const shown = hits.map(({ memory }) => show(memory.id));
+    const memories = hits.map(({ contested, newer }, at) => ({
+      ...shown[at],
       contested: contested || undefined,
+      newer: unlessEmpty(newer.map(({ id }) => show(id))),
     }));
-    const memories = fit(cards, room);
     return {
       notice: memories.length > 0 ? DATA_NOTICE : undefined,
       memories,
+      next,
       omitted: omitted || undefined,
       keywordsOnly: keywordsOnly || undefined,
       receiptId,
