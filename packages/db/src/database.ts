@@ -20,10 +20,10 @@ export interface Database {
    */
   inTenant<T>(tenantId: string, work: (tx: Tx) => Promise<T>, lane?: Lane): Promise<T>;
   /**
-   * The same for a request as frequent as a recall or a write. It takes SQL only, and plans each
+   * The same for work as frequent as a recall or a write. It takes SQL only, and plans each
    * statement once for any values.
    */
-  inRoutine<T>(tenantId: string, work: (tx: SqlTx) => Promise<T>): Promise<T>;
+  inRoutine<T>(tenantId: string, work: (tx: SqlTx) => Promise<T>, lane?: Lane): Promise<T>;
   /** One routine statement that only reads a tenant's rows, in a single round trip. */
   readInTenant<Row>(tenantId: string, statement: Sql): Promise<Row[]>;
   /** A transaction with leave to pause between statements, to copy, fill or purge a tenant. */
@@ -61,9 +61,11 @@ export async function openDatabase(
   return {
     inTenant: (tenantId, work, lane = "request") =>
       sessions.asApplication({ tenantId }, lane, work),
-    inRoutine: (tenantId, work) => sessions.asRoutine({ tenantId }, work),
+    inRoutine: (tenantId, work, lane = "request") => sessions.asRoutine({ tenantId }, lane, work),
     readInTenant: (tenantId, statement) =>
-      sessions.asRoutine({ tenantId, oneRoundTrip: true }, (tx) => tx.$queryRaw(statement)),
+      sessions.asRoutine({ tenantId, oneRoundTrip: true }, "request", (tx) =>
+        tx.$queryRaw(statement),
+      ),
     inWholeTenant: (tenantId, whole, work) =>
       sessions.asApplication({ tenantId, whole }, "background", work),
     inDirectory: (work) => sessions.asApplication({ directory: true }, "request", work),

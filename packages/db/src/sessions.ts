@@ -18,7 +18,7 @@ export interface PoolLoad {
 
 export interface Sessions {
   asApplication<T>(terms: Terms, lane: Lane, work: (tx: Tx) => Promise<T>): Promise<T>;
-  asRoutine<T>(terms: RoutineTerms, work: (tx: SqlTx) => Promise<T>): Promise<T>;
+  asRoutine<T>(terms: RoutineTerms, lane: Lane, work: (tx: SqlTx) => Promise<T>): Promise<T>;
   asOwner<Row extends pg.QueryResultRow>(
     sql: string,
     values?: unknown[],
@@ -81,8 +81,8 @@ export function shareConnection(
   return {
     asApplication: (terms, lane, work) =>
       transact(lane, (onStage) => prismaTransaction(prisma, terms, work, onStage)),
-    asRoutine: (terms, work) =>
-      transact("request", (onStage) => routineTransaction(pool, terms, work, onStage)),
+    asRoutine: (terms, lane, work) =>
+      transact(lane, (onStage) => routineTransaction(pool, terms, work, onStage)),
     asOwner: (sql, values, lane = "background") =>
       borrow(lane, (session) => session.query(sql, values)),
     inOwnerTransaction: (work) =>

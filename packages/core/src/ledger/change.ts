@@ -23,10 +23,11 @@ export async function inRoutineChange<T>(
   hub: Hub,
   by: Changer,
   work: (change: SqlChange) => Promise<T>,
+  lane?: Lane,
 ): Promise<T> {
   assertNotReadOnly(by);
   const { id } = by.tenant;
-  return announce(hub, id, await hub.db.inRoutine(id, (tx) => inChangeOf(hub, tx, by, work)));
+  return announce(hub, id, await hub.db.inRoutine(id, (tx) => inChangeOf(hub, tx, by, work), lane));
 }
 
 function announce<T>(hub: Hub, tenantId: string, done: { result: T; logged: boolean }): T {

@@ -1,4 +1,4 @@
-import { sql, type Sql, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx, type Tx } from "@memhub/db";
 import type { ExtractedGraph } from "@memhub/text";
 import { v5 } from "uuid";
 import type { SqlChange } from "../kernel/hub.js";
@@ -81,7 +81,7 @@ export function addToGraph(
     ON CONFLICT DO NOTHING`);
 }
 
-export async function removeFromGraph(tx: Tx, memoryId: string): Promise<void> {
+export async function removeFromGraph(tx: SqlTx, memoryId: string): Promise<void> {
   await tx.$executeRaw`
     WITH unrelated AS (DELETE FROM relations WHERE memory_id = ${memoryId})
     DELETE FROM mentions WHERE memory_id = ${memoryId}`;

@@ -1,7 +1,7 @@
 import { sql, type Sql, type SqlTx } from "@memhub/db";
 import type { Actor, Fleet } from "../kernel/actors.js";
 import { actorWithId } from "../kernel/directory.js";
-import type { Change } from "../kernel/hub.js";
+import type { SqlChange } from "../kernel/hub.js";
 import { columnsOf, fieldsWith, valuesOf } from "./fields.js";
 import type { Memory, Version } from "./memory.js";
 import { VERSION_COLUMNS } from "./rows.js";
@@ -50,7 +50,7 @@ const AMENDABLE = [
 
 /** Rewrites a revision in place, to describe it better or to mask it. Its caller records why. */
 export async function amendRevision(
-  { tx }: Change,
+  { tx }: SqlChange,
   id: string,
   version: Version & { revision: number },
 ): Promise<void> {

@@ -1,9 +1,9 @@
 import { sql, type RunningJob } from "@memhub/db";
 import { actingAs } from "../../kernel/callers.js";
-import type { Change, Hub } from "../../kernel/hub.js";
+import type { Hub, SqlChange } from "../../kernel/hub.js";
 import { Unanswered } from "../../kernel/language-model.js";
 import { findPersonal } from "../../kernel/personal-data.js";
-import { inChange, theHubIn } from "../../ledger/change.js";
+import { inRoutineChange, theHubIn } from "../../ledger/change.js";
 import { addToGraph, removeFromGraph } from "../../search/graph.js";
 import { renewMaskedIndex } from "../../search/indexing.js";
 import { draftOf, textsOf } from "../../store/draft.js";
@@ -27,8 +27,8 @@ async function enrich(
   { tenantId, memoryId }: Enrichment,
   job: RunningJob,
 ): Promise<void> {
-  const inJob = <T>(work: (change: Change) => Promise<T>): Promise<T> =>
-    inChange(hub, theHubIn(tenantId), work, "background");
+  const inJob = <T>(work: (change: SqlChange) => Promise<T>): Promise<T> =>
+    inRoutineChange(hub, theHubIn(tenantId), work, "background");
   const inUse = sql`m.id = ${memoryId} AND m.status IN ('ACTIVE', 'HELD')`;
   const [seen] = await inJob(({ tx }) => selectForUpkeep(tx, inUse));
   if (!seen) return;
