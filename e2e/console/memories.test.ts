@@ -234,3 +234,24 @@ test("an erased memory is gone from the list", async ({ page, tenant, visit }) =
   await page.getByText("No memories yet").waitFor();
   expect(await tenant.admin.memory({ id: memory.id })).toBeNull();
 });
+
+test("a likely update is shown in the recall lab, and settled there", async ({
+  page,
+  tenant,
+  visit,
+}) => {
+  const agent = await tenant.agent("deploy-agent", "platform");
+  for (const size of [25, 100])
+    await agent.remember({ content: `The upload limit is ${size} MB.` });
+
+  await visit("/recall?q=upload+limit");
+  await page.getByText("Likely update").waitFor();
+  await button(page, "Settle").click();
+  await page.getByRole("checkbox", { name: /25 MB/ }).check();
+  await confirm(page, "Settle");
+
+  await page.getByText("Likely update").waitFor({ state: "detached" });
+  expect((await agent.memories()).nodes).toMatchObject([
+    { content: "The upload limit is 100 MB." },
+  ]);
+});

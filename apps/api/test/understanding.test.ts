@@ -31,7 +31,9 @@ test("a memory is promoted through the inbox, then superseded, and its chain tel
   });
   expect(await approve(promotion)).toEqual({ decider: { name: "reviewer" } });
 
-  const update = await deploy.get(REMEMBER, { input: { content: content.replace("15", "30") } });
+  const update = await deploy.get(REMEMBER, {
+    input: { content: content.replace("15", "30"), supersedes: [old.id] },
+  });
   expect(update).toMatchObject({ superseded: [], possibleConflicts: [old] });
   const [conflict] = (await reviewer.get(inbox)).nodes;
   expect(conflict).toMatchObject({ kind: "CONFLICT", memory: update.memory, rival: old });
@@ -43,7 +45,7 @@ test("a memory is promoted through the inbox, then superseded, and its chain tel
   expect(await outsider.get(story)).toEqual({
     status: "SUPERSEDED",
     supersededBy: update.memory,
-    supersession: { basis: "DETECTED", actor: { name: "reviewer" } },
+    supersession: { basis: "EXPLICIT", actor: { name: "reviewer" } },
     chain: [update.memory, old],
   });
   await admin.get(
@@ -71,4 +73,18 @@ test("an entity's relations lead to the memories that state them", async () => {
       relations: [{ subject: { name: "checkout" }, predicate: "depends on", memories: [memory] }],
     },
   });
+});
+
+test("a receipt names related memories only if the operation asks for them", async () => {
+  const { admin, agent } = await newTenant();
+  const writer = await agent();
+  const write = (size: number, fields: string) =>
+    writer.get(`mutation { remember(input: { content: "The upload limit is ${size} MB." }) { ...Reply } }
+      fragment Reply on RememberPayload { ${fields} }`);
+  const receipts = async () => (await admin.get("{ receipts { totalCount } }")).totalCount;
+  await write(25, "duplicate");
+  await write(50, "duplicate");
+  expect(await receipts()).toBe(0);
+  expect((await write(100, "older: related { id }")).older).toHaveLength(2);
+  expect(await receipts()).toBe(1);
 });

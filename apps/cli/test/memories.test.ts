@@ -79,3 +79,24 @@ test.each([
     stderr: expect.stringMatching(/^error: .*\n$/),
   });
 });
+
+test("remember shows what it may have outdated, recall shows the pair, and settle ends it", async () => {
+  const { run, json, memories } = await openShell();
+  const { memory: old } = await json(
+    "remember",
+    "The upload limit is 25 MB.",
+    "--occurred-at",
+    "2025-03-04",
+  );
+  const { stdout } = await run("remember", "The upload limit is 100 MB.");
+  expect(stdout).toMatch(
+    new RegExp(`- ${old.id}, by .* on 2025-03-04\\n +> The upload limit is 25 MB`),
+  );
+  const [, id] = /memhub settle (\S+) --supersedes/.exec(stdout)!;
+  expect((await run("recall", "upload limit")).stdout).toContain(`may be outdated by ${id}`);
+
+  expect((await run("settle", id!, "--supersedes", old.id)).stdout).toContain(
+    `It supersedes ${old.id}`,
+  );
+  expect(await memories()).toMatchObject([{ id }]);
+});

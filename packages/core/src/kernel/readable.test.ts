@@ -1,4 +1,5 @@
 import { allOf } from "@memhub/db";
+import { UPDATE_THRESHOLDS } from "@memhub/text";
 import { expect, test } from "vitest";
 import {
   ENTITY,
@@ -145,6 +146,27 @@ const READ_PATHS: Record<string, ReadPath> = {
         return idsOf(await matchEntities(tx, caller.tenant.id, ENTITY, eligible, "plain"));
       }),
     expected: ({ readable, everyId }) => idsOf(readable).filter((id) => everyId.indexOf(id) < 20),
+  },
+  "likely updates": {
+    async actual({ hub, caller, everyId }) {
+      // Each memory becomes a likely update of the one before, too weakly for a chain to be followed.
+      await hub.db.inTenant(
+        caller.tenant.id,
+        (tx) => tx.$executeRaw`
+        INSERT INTO likely_updates (earlier_id, later_id, likelihood, created_at)
+        SELECT a.id, b.id, ${UPDATE_THRESHOLDS.linked}::float8, now()
+        FROM unnest(${everyId}::uuid[], ${everyId.slice(1)}::uuid[]) AS pair (earlier, later)
+        JOIN memories a ON a.id = earlier JOIN memories b ON b.id = later ON CONFLICT DO NOTHING`,
+      );
+      const { hits } = await core.recall(hub, caller, { query: TOPIC, limit: 100 });
+      return hits.flatMap(({ newer }) => idsOf(newer));
+    },
+    expected(reading) {
+      const ids = idsOf(active(reading));
+      return reading.everyId.filter(
+        (id, at) => ids.includes(id) && ids.includes(reading.everyId[at - 1]!),
+      );
+    },
   },
   mentions: {
     actual: async ({ hub, caller, everyId }) => [
