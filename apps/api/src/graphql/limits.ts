@@ -70,7 +70,8 @@ export function assertAffordable(
 function estimate({ type, field, args, childComplexity }: ComplexityEstimatorArgs): number {
   const usual = ["Query", "Mutation"].includes(type.name) ? ROOT_FIELD_COST : 1;
   const own = Number(field.extensions.complexity ?? usual);
-  if (field.args.some(({ name }) => name === "first")) {
+  // Only a page costs by its size. A `first` that cuts a plain list can't make it longer.
+  if (["first", "after"].every((arg) => field.args.some(({ name }) => name === arg))) {
     return (
       own + Math.min(Math.max(Number(args.first ?? USUAL_PAGE_SIZE), 1), 500) * childComplexity
     );

@@ -35,7 +35,10 @@ test("each delivery to an agent leaves a receipt of the revision shown, off the 
 
 test("a receipt lists hits in the order shown, and no row beyond the page", async () => {
   const { hub, writer, receipts } = await company();
-  await core.remember(hub, writer, { content: "Restoring backups needs the vault unsealed." });
+  await core.remember(hub, writer, {
+    content: "Restoring backups needs the vault unsealed.",
+    related: false,
+  });
   const { hits } = await core.recall(hub, writer, { query: "nightly backups" });
   const { nodes } = await core.listMemories(hub, writer, { first: 1 });
   expect(hits).toHaveLength(2);

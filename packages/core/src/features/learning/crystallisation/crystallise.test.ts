@@ -58,8 +58,10 @@ test("a report on a receipt from before the merge counts for the merged memory",
 test("two memories that a reviewer chose to keep don't merge", async () => {
   const { hub, admin, agent, stored, inbox, reject } = await newScene();
   const [lead, junior] = [await agent("platform", "CROSS_FLEET"), await agent()];
-  await stored(lead, "The gateway listens on port 443.");
-  const { id } = await stored(junior, "The gateway listens on port 8443.");
+  const first = await stored(lead, "The gateway listens on port 443.");
+  const { id } = await stored(junior, "The gateway listens on port 8443.", {
+    supersedes: [first.id],
+  });
   await reject((await inbox())[0]!);
   await core.updateMemory(hub, junior, { id, content: "Gateway listens on port 443" });
   expect((await core.crystallise(hub, admin, {})).merges).toEqual([]);
