@@ -1,4 +1,5 @@
 import { findPii, maskPii, type PiiKind, type PiiSpan } from "@memhub/text";
+import { escapeRegExp } from "es-toolkit";
 import type { Caller } from "./actors.js";
 import { seesPersonalData } from "./rights.js";
 
@@ -9,7 +10,7 @@ export interface Personal extends PiiSpan {
 }
 
 /** Rebuilds a JSON value with each of its texts, keys and long numbers passed through `edit`. */
-function mapTexts<Value>(value: Value, edit: (text: string) => string): Value {
+export function mapTexts<Value>(value: Value, edit: (text: string) => string): Value {
   if (typeof value === "string") return edit(value) as Value;
   if (Array.isArray(value)) return value.map((item: unknown) => mapTexts(item, edit)) as Value;
   if (typeof value === "number" && value >= 1e8) {
@@ -44,24 +45,31 @@ export function masked<Value>(value: Value, masks: (kind: PiiKind) => boolean = 
   );
 }
 
+type Known = readonly Pick<Personal, "kind" | "value">[];
+
 /** Masks, in any case, what was found elsewhere in a memory: a tag or a label has no cue of its own. */
-export function maskedAgain<Value>(
-  value: Value,
-  found: readonly Pick<Personal, "kind" | "value">[],
-): Value {
+export function maskedAgain<Value>(value: Value, found: Known): Value {
+  if (found.length === 0) return value;
+  const find = finderOfKnown(found);
+  return mapTexts(value, (text) => maskPii(text, find(text)));
+}
+
+/** Finds these values, and the parts of these names, wherever they stand alone. */
+export function finderOfKnown(found: Known): (text: string) => PiiSpan[] {
   const kinds = new Map<string, PiiKind>();
   for (const { kind, value: whole } of found) {
     const names = kind === "PERSON" ? whole.split(" ").filter((name) => name.length > 2) : [];
     for (const each of [whole, ...names]) kinds.set(each.toLowerCase(), kind);
   }
-  if (kinds.size === 0) return value;
-  const literals = [...kinds.keys()]
-    .toSorted((a, b) => b.length - a.length)
-    .map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
+  if (kinds.size === 0) return () => [];
+  const literals = [...kinds.keys()].toSorted((a, b) => b.length - a.length).map(escapeRegExp);
   const alone = new RegExp(`(?<![a-zà-ž0-9])(?:${literals.join("|")})(?![a-zà-ž0-9])`, "gi");
-  return mapTexts(value, (text) =>
-    text.replace(alone, (match) => `[${kinds.get(match.toLowerCase()) ?? "PERSON"}]`),
-  );
+  return (text) =>
+    [...text.matchAll(alone)].map(({ 0: match, index }) => ({
+      kind: kinds.get(match.toLowerCase()) ?? "PERSON",
+      start: index,
+      end: index + match.length,
+    }));
 }
 
 /** A name found by its cue in one sentence is still a name where it stands alone. */

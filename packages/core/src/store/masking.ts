@@ -1,6 +1,15 @@
-import { enrichLocally, maskPii, type PiiSpan } from "@memhub/text";
+import { enrichLocally, findPii, maskPii, type PiiSpan } from "@memhub/text";
 import { mapValues, pick } from "es-toolkit";
-import { isPersonal, masked, maskedAgain } from "../kernel/personal-data.js";
+import {
+  finderOfKnown,
+  findPersonal,
+  isPersonal,
+  masked,
+  maskedAgain,
+  type Personal,
+} from "../kernel/personal-data.js";
+import { unmasked } from "../kernel/unmask.js";
+import { draftOf, textsOf } from "./draft.js";
 import { fieldsWith, type Fields } from "./fields.js";
 import type { Memory, Version } from "./memory.js";
 
@@ -12,10 +21,7 @@ const GIVEN_WORDS = fieldsWith({ given: ["optional"], words: ["prose", "label"] 
 export function maskedView<Shown extends Viewable>(shown: Shown): Shown {
   const { piiSpans } = shown;
   const content = maskPii(shown.content, piiSpans);
-  const hidden = piiSpans.map(({ kind, start, end }) => ({
-    kind,
-    value: shown.content.slice(start, end),
-  }));
+  const hidden = hiddenIn(shown);
   // An inferred title may end in half an address, which no rule would find: it is inferred anew.
   const inferred = enrichLocally(content, []);
   const mask = <Value>(value: Value): Value => maskedAgain(masked(value), hidden);
@@ -40,4 +46,38 @@ function markersOf(spans: readonly PiiSpan[]): PiiSpan[] {
     shift = marker.end - end;
     return marker;
   });
+}
+
+type Edit = {
+  content?: string | undefined;
+  title?: string | null | undefined;
+  tags?: string[] | null | undefined;
+  metadata?: unknown;
+};
+
+/** An edit by someone who was shown the memory masked, as they meant it. */
+export function unmaskedEdit<Given extends Edit>(memory: Memory, edit: Given): Given {
+  const elsewhere = findPersonal(textsOf(draftOf(memory)));
+  const again = finderOfKnown(hiddenIn(memory));
+  const spansIn = (text: string): PiiSpan[] => [...findPii(text), ...again(text)];
+  const { tags } = edit;
+  const shownTags = maskedView(memory).tags;
+  const withheld = memory.supplied.includes("tags")
+    ? memory.tags.filter((tag) => !shownTags.includes(masked(tag)))
+    : [];
+  return {
+    ...edit,
+    content: unmasked(edit.content, memory.content, {
+      field: "content",
+      elsewhere,
+      spansIn: () => memory.piiSpans,
+    }),
+    title: unmasked(edit.title, memory.title, { field: "title", elsewhere, spansIn }),
+    metadata: unmasked(edit.metadata, memory.metadata, { field: "metadata", elsewhere, spansIn }),
+    tags: tags && [...unmasked(tags, memory.tags, { field: "tags", elsewhere }), ...withheld],
+  };
+}
+
+function hiddenIn({ content, piiSpans }: Version): Pick<Personal, "kind" | "value">[] {
+  return piiSpans.map(({ kind, start, end }) => ({ kind, value: content.slice(start, end) }));
 }

@@ -2,6 +2,8 @@ import { expect, test } from "vitest";
 import * as core from "../../../test/core.js";
 import { newTenant } from "../../../test/hub.js";
 import { outcomeOf } from "../../../test/outcome.js";
+import { newScene } from "../../../test/scene.js";
+import { sessionCaller } from "../identity/sessions.js";
 
 const content = "Backups run nightly from the replica.";
 const other = "Invoices go out on Mondays.";
@@ -99,4 +101,20 @@ test("an edit passes the checks of a first write", async () => {
   expect(await outcomeOf(edit({ type: "RULE" }))).toBe("BAD_USER_INPUT");
   expect(await outcomeOf(edit({ id: "not an id\0" }))).toBe("NOT_FOUND");
   expect(await edit({})).toMatchObject({ revision: 1, content });
+});
+
+test("an edit in the console keeps the personal data that was masked there", async () => {
+  const { hub, admin, stored, read } = await newScene();
+  const given = (the: string) => ({
+    content: `Customer Maria Lopez gets ${the} invoice at ann@example.org.`,
+    title: `Maria and ${the} invoice`,
+    metadata: { cc: "bob@example.org", note: the },
+  });
+  const { id } = await stored(admin, "", { ...given("teh"), tags: ["maria", "teh"] });
+  const inConsole = await sessionCaller(hub, (await core.signIn(hub, admin)).token);
+  const { content, title, metadata, tags } = (await read(inConsole, id))!;
+  const shown = JSON.stringify({ content, title, metadata, tags });
+  expect(shown).not.toMatch(/maria|example/i);
+  await core.updateMemory(hub, inConsole, { id, ...JSON.parse(shown.replaceAll("teh", "the")) });
+  expect(await read(admin, id)).toMatchObject({ ...given("the"), tags: ["the", "maria"] });
 });

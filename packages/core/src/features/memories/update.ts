@@ -3,11 +3,15 @@ import { HubError } from "../../kernel/errors.js";
 import type { Hub } from "../../kernel/hub.js";
 import { digestOf } from "../../kernel/ids.js";
 import { parse } from "../../kernel/input.js";
+import { seesPersonalData } from "../../kernel/rights.js";
 import { deliverOne, type DeliveredMemory } from "../../store/deliver.js";
 import { draftOf } from "../../store/draft.js";
+import { unmaskedEdit } from "../../store/masking.js";
 import { updateInput, type UpdateMemoryInput } from "../../write/inputs.js";
 import { prepare } from "../../write/prepare.js";
 import { applyRevision, revising } from "../../write/revise.js";
+
+const edits = updateInput.omit({ id: true, expectedRevision: true, priority: true });
 
 export async function updateMemory(
   hub: Hub,
@@ -24,7 +28,10 @@ export async function updateMemory(
       throw new HubError("BAD_USER_INPUT", message, { field });
     }
     const stored = draftOf(seen);
-    const prepared = await prepare(hub, caller.tenant.id, draftOf(seen, changes));
+    const shownMasked = seen.pii.length > 0 && !seesPersonalData(caller);
+    // Parsed again, because a value may be longer than its marker.
+    const meant = shownMasked ? parse(edits, unmaskedEdit(seen, changes)) : changes;
+    const prepared = await prepare(hub, caller.tenant.id, draftOf(seen, meant));
     const { draft, version } = prepared;
     // Compared as it would be stored: after masking, and with its tags in lower case.
     const supplied = { ...draft.supplied, tags: draft.supplied.tags && version.tags };

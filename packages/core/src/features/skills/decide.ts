@@ -11,6 +11,7 @@ import { edited, skillEdit, type SkillEdit } from "./inputs.js";
 import { prepare, type Prepared } from "./prepare.js";
 import { readableVersion } from "./rows.js";
 import { addVersion, loadFolder, setStatus, takeTurnOnSkills } from "./store.js";
+import { asMeantBy } from "./unmask.js";
 
 /** The part of `decideReview` that is about skills. Null if the review is of another kind. */
 export async function decideIfSkill(
@@ -60,12 +61,14 @@ async function openReview(tx: Tx, reviewer: Caller, id: string): Promise<Review>
 
 async function prepareEdit(
   hub: Hub,
-  { tenant }: Caller,
+  reviewer: Caller,
   { scope }: Review,
   versionId: string,
   edit: SkillEdit,
 ): Promise<Prepared> {
-  const changes = parse(skillEdit, edit);
+  const { tenant } = reviewer;
+  const given = parse(skillEdit, edit);
   const proposed = await hub.db.inTenant(tenant.id, (tx) => loadFolder(tx, versionId));
+  const changes = parse(skillEdit, asMeantBy(reviewer, proposed, given));
   return prepare(hub, tenant.id, scope, edited(proposed, changes));
 }

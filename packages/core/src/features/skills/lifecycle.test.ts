@@ -133,3 +133,32 @@ test("erasing a skill leaves its text in no table", async () => {
   expect(await tablesHolding(word)).toEqual([]);
   expect((await core.verifyAudit(hub, admin)).intact).toBe(true);
 });
+
+test("a reviewer's edit of a masked skill keeps what the markers hid, and can't bring it to light", async () => {
+  const { hub, agent, person, propose, live, skillMd } = await newSkillScene();
+  const [author, reviewer] = [await agent(), await person("REVIEWER")];
+  const { review, version } = await propose(author, {
+    description: "Tells ann@example.org of a rollback.",
+    body: "Mail bob@example.org teh report. Call +1 415 555 0134.",
+    files: [file("notes.md", "Copy cy@example.org in.")],
+  });
+  const approve = (skillEdit: object) =>
+    core.decideReview(hub, reviewer, { id: review.id, decision: "APPROVE", skillEdit });
+  await expect(approve({ body: "Call [PHONE]00000000." })).rejects.toThrow(
+    "no longer be masked",
+  );
+  const [shown] = await core.findSkillInstructions(hub, reviewer, [version.id]);
+  await approve({
+    description: shown!.description,
+    body: shown!.body.replace("teh", "the"),
+    files: [file("notes.md", "Always copy [EMAIL] in.")],
+  });
+
+  const { id } = (await live(author))!.current;
+  expect(await skillMd(author, id)).toMatch(
+    /Tells ann@example.org of.*Mail bob@example.org the report/s,
+  );
+  const [notes] = await core.findSkillFiles(hub, author, [id]);
+  const [read] = await core.findSkillFileContents(hub, author, [notes!.file.id]);
+  expect(read!.content.toString()).toBe("Always copy cy@example.org in.");
+});

@@ -5,7 +5,7 @@ import { forbidden, HubError } from "../../kernel/errors.js";
 import type { Change, Hub } from "../../kernel/hub.js";
 import { parse } from "../../kernel/input.js";
 import { parseForStoring, refuseSecrets } from "../../kernel/refuse-secrets.js";
-import { assertNotReadOnly } from "../../kernel/rights.js";
+import { assertNotReadOnly, seesPersonalData } from "../../kernel/rights.js";
 import { inChange } from "../../ledger/change.js";
 import { actionFor, readPolicy } from "../../store/privacy-policy.js";
 import { selectReviews } from "../../store/reviews.js";
@@ -17,18 +17,21 @@ import {
   folderOf,
   oneSkill,
   revisionInput,
+  skillEdit,
   skillInput,
   type OneSkill,
   type SkillInput,
 } from "./inputs.js";
 import { joinNamesake, place, type Destination } from "./place.js";
 import { inspect, prepare, type Prepared } from "./prepare.js";
+import { findSkill } from "./read.js";
 import { viewedBy } from "./receipts.js";
 import { assertCanPropose } from "./rights.js";
 import { currentVersion, placedAt, readableVersion, selectVersions } from "./rows.js";
 import type { SkillVersion } from "./skill.js";
 import { addVersion, loadFolder, takeTurnOnSkills, type NewVersion } from "./store.js";
 import { proposalOf, replaceEarlier, submit, type Proposal } from "./submit.js";
+import { asMeantBy } from "./unmask.js";
 
 export interface SkillValidation {
   valid: boolean;
@@ -60,16 +63,36 @@ export async function draftSkill(
   input: SkillInput,
 ): Promise<SkillVersion> {
   const given = parse(skillInput, input);
-  return writing(hub, caller, given, folderOf(given), async (change, placed, prepared) => {
-    const draft = await addVersion(change, placed, prepared);
-    await replaceEarlier(change, draft, ["DRAFT"]);
-    return viewedBy(caller, draft);
-  });
+  return writing(
+    hub,
+    caller,
+    given,
+    await folderMeant(hub, caller, given),
+    async (change, placed, prepared) => {
+      const draft = await addVersion(change, placed, prepared);
+      await replaceEarlier(change, draft, ["DRAFT"]);
+      return viewedBy(caller, draft);
+    },
+  );
 }
 
 export async function proposeSkill(hub: Hub, caller: Caller, input: SkillInput): Promise<Proposal> {
   const given = parse(skillInput, input);
-  return propose(hub, caller, given, folderOf(given));
+  return propose(hub, caller, given, await folderMeant(hub, caller, given));
+}
+
+/** A whole folder that replaces a skill's may have been copied from that skill, as it was shown. */
+async function folderMeant(
+  hub: Hub,
+  caller: Caller,
+  given: z.output<typeof skillInput>,
+): Promise<Folder> {
+  if (seesPersonalData(caller)) return folderOf(given);
+  const { skillId: id, name, project } = given;
+  const skill = await findSkill(hub, caller, id === undefined ? { name, project } : { id });
+  if (!skill?.current.masked) return folderOf(given);
+  const stored = await hub.db.inTenant(caller.tenant.id, (tx) => loadFolder(tx, skill.current.id));
+  return folderOf(parse(skillInput, asMeantBy(caller, stored, given)));
 }
 
 /** Proposes the current version with some of it changed: its name, its audience, one file. */
@@ -83,7 +106,7 @@ export async function reviseSkill(
   const current = await hub.db.inTenant(caller.tenant.id, async (tx) =>
     loadFolder(tx, (await currentVersion(tx, caller, id)).id),
   );
-  const folder = edited(current, given);
+  const folder = edited(current, parse(skillEdit, asMeantBy(caller, current, given)));
   return propose(hub, caller, { ...given, skillId: id, name: folder.name }, folder);
 }
 
