@@ -4,6 +4,7 @@ import * as core from "../../../test/core.js";
 import { eventually, idsOf, outcomeOf } from "../../../test/outcome.js";
 import { mayRead } from "../../../test/permission-model.js";
 import { file, newSkillScene, ROLLBACK } from "../../../test/skills.js";
+import { rescanSkills } from "./rescan.js";
 
 test("every way to read a skill agrees with the permission table", async () => {
   const { hub, admin, members, grants, signIn, pick } = await foundCompany(7);
@@ -154,4 +155,12 @@ test("a rescan masks what is stored in skills and workflows", async () => {
   const [listed] = await core.findSkillFiles(hub, author, [version.id]);
   const [stored] = await core.findSkillFileContents(hub, author, [listed!.file.id]);
   expect(stored!.content.toString()).toBe("Write to [EMAIL] first.");
+});
+
+test("what older rules missed in a skill is masked for viewers after a rescan", async () => {
+  const { hub, admin, tenant, person, publish, skillMd } = await newSkillScene();
+  const { version } = await publish(admin, { body: "Mail ann@example.org the report." });
+  await hub.db.inTenant(tenant.id, (tx) => tx.$executeRaw`UPDATE skill_versions SET pii = '{}'`);
+  await rescanSkills(hub, tenant.id);
+  expect(await skillMd(await person("VIEWER"), version.id)).toContain("Mail [EMAIL] the report.");
 });

@@ -1,7 +1,8 @@
 import { sql } from "@memhub/db";
 import { PII_KINDS, type PiiKind } from "@memhub/text";
+import { isEqual, partition } from "es-toolkit";
 import type { Change, Hub } from "../../kernel/hub.js";
-import { masked } from "../../kernel/personal-data.js";
+import { findPersonal, masked } from "../../kernel/personal-data.js";
 import { inChange, theHubIn } from "../../ledger/change.js";
 import { actionFor, readPolicy } from "../../store/privacy-policy.js";
 import { isText } from "./format/folder.js";
@@ -14,7 +15,7 @@ import { selectEvidence, selectWorkflows, type Workflow } from "./workflows/work
 
 type Masks = (kind: PiiKind) => boolean;
 
-/** Masks in stored skills and workflows what the policy now masks. They are embedded anew later. */
+/** Flags in stored skills what today's rules find, and masks there and in workflows what the policy masks. */
 export async function rescanSkills(hub: Hub, tenantId: string): Promise<void> {
   const inStep = <T>(work: (change: Change) => Promise<T>): Promise<T> =>
     inChange(hub, theHubIn(tenantId), work, "background");
@@ -24,9 +25,8 @@ export async function rescanSkills(hub: Hub, tenantId: string): Promise<void> {
     (kind) =>
       actionFor(policy, kind, scope) === "MASK";
 
-  for (const version of await inStep(({ tx }) => selectAnyVersions(tx, sql`v.pii <> '{}'`))) {
-    const masks = masksAt(version);
-    if (version.pii.some(masks)) await inStep((change) => maskVersion(change, version.id, masks));
+  for (const version of await inStep(({ tx }) => selectAnyVersions(tx, sql`TRUE`))) {
+    await inStep((change) => rescanVersion(change, version.id, masksAt(version)));
   }
   for (const workflow of await inStep(({ tx }) => selectWorkflows(tx, sql`TRUE`, sql`TRUE`))) {
     const masks = masksAt(workflow);
@@ -34,12 +34,26 @@ export async function rescanSkills(hub: Hub, tenantId: string): Promise<void> {
   }
 }
 
-async function maskVersion(change: Change, id: string, masks: Masks): Promise<void> {
+async function rescanVersion(change: Change, id: string, masks: Masks): Promise<void> {
   const { tx } = change;
   await takeTurnOnSkills(change);
   const [version] = await selectAnyVersions(tx, among("v.id", [id]));
   if (!version) return;
   const stored = await loadFolder(tx, id);
+  const texts = stored.files.flatMap(({ content }) => (isText(content) ? content.toString() : []));
+  const paths = stored.files.map(({ path }) => path);
+  const found = findPersonal({
+    texts: [stored.description, stored.frontmatter, stored.body, texts],
+    paths,
+  });
+  // A path is left as it is, since the skill refers to it.
+  const [gone, left] = partition(found, ({ kind, field }) => masks(kind) && field !== "paths");
+  const pii = PII_KINDS.filter((kind) => left.some((each) => each.kind === kind));
+  const flagged = await tx.skillFile.count({ where: { versionId: id, personal: true } });
+  const sameFlags =
+    isEqual(pii, version.pii) && flagged === texts.filter((text) => masked(text) !== text).length;
+  if (gone.length === 0 && sameFlags) return;
+
   const [description, frontmatter, body] = masked(
     [stored.description, stored.frontmatter, stored.body] as const,
     masks,
@@ -50,20 +64,18 @@ async function maskVersion(change: Change, id: string, masks: Masks): Promise<vo
     return withHash({ ...file, content: Buffer.from(text) }, masked(text) !== text);
   });
   const { name } = stored;
-  // A path is left as it is, since the skill refers to it.
-  const inPaths = (kind: PiiKind): boolean =>
-    files.some(({ path }) => masked(path, (each) => each === kind) !== path);
   await tx.$executeRaw`
     UPDATE skill_versions SET description = ${description}, body = ${body},
       frontmatter = ${JSON.stringify(frontmatter)}::jsonb,
-      pii = ${version.pii.filter((kind) => !masks(kind) || inPaths(kind))}::text[],
+      pii = ${pii}::text[],
       digest = ${digestOfFolder({ name, description, frontmatter, body }, files)},
       terms = ${distinctTerms(`${name} ${description}`)}::text[],
-      body_terms = ${distinctTerms(body)}::text[], space = '', embedding = NULL
+      body_terms = ${distinctTerms(body)}::text[]
+      ${description === stored.description ? sql`` : sql`, space = '', embedding = NULL`}
     WHERE id = ${id}`;
   await tx.skillFile.deleteMany({ where: { versionId: id } });
   await addFiles(tx, id, files);
-  recordOn(change, version, "skill.masked");
+  recordOn(change, version, gone.length > 0 ? "skill.masked" : "skill.flagged");
 }
 
 async function maskWorkflow(
