@@ -172,6 +172,24 @@ test("while the hub is out of reach the console says so, and catches up afterwar
   expect(complaints.splice(0).filter((complaint) => !complaint.includes("ERR_FAILED"))).toEqual([]);
 });
 
+test("an admin merges two entities and undoes it", async ({ page, tenant, visit }) => {
+  const agent = await tenant.agent("deploy-agent", "platform");
+  await agent.remember({ content: "books-store depends on ledger-db." });
+  const idOf = async (name: string) => (await agent.entity({ name }))?.id;
+  const ledger = await idOf("ledger-db");
+  await agent.remember({ content: "tome-store runs on postgres-main." });
+
+  await visit(`/graph?entity=${ledger}`);
+  await page.getByRole("button", { name: "Merge", exact: true }).click();
+  await page.getByLabel("The other entity").fill("tome-store");
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "Undo a merge" }).click();
+  expect(await idOf("tome-store")).toBe(ledger);
+  await page.getByRole("button", { name: "Undo merge" }).click();
+  await page.getByText("Undid the merge.").waitFor();
+  expect(await idOf("tome-store")).not.toBe(ledger);
+});
+
 test("the palette finds a memory, and the graph leads from one entity to the next", async ({
   page,
   tenant,

@@ -107,6 +107,7 @@ const FIELDS: Record<string, [needs: Needs, call: string, event?: string]> = {
   trackWorkflow: ["ANYONE", `(input: { name: "a", description: "b" }) ${TYPE}`, "workflow.tracked"],
   proposeWorkflow: ["ANYONE", `(id: $workflow) ${TYPE}`, "skill.proposed"],
   mergeEntities: ["ADMIN", `(input: { id: $entity, intoId: $other }) ${TYPE}`, "entity.merged"],
+  unmergeEntity: ["ADMIN", "(input: { id: $entity })", "entity.unmerged"],
   eraseMemory: ["ADMIN", "(id: $old)", "memory.erased"],
   revertAgent: [
     "ADMIN",

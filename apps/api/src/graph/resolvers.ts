@@ -19,7 +19,7 @@ import type { Context } from "../graphql/context.js";
 import { Optional, Required } from "../graphql/fields.js";
 import { connectionOf, PageArgs } from "../graphql/paging.js";
 import { Memory } from "../memories/types.js";
-import { Entity, EntityKind, Neighbourhood, Relation } from "./types.js";
+import { Entity, EntityKind, MergedEntity, Neighbourhood, Relation } from "./types.js";
 
 @ArgsType()
 class EntityArgs {
@@ -66,6 +66,15 @@ class MergeEntitiesInput {
   reason?: string | null;
 }
 
+@InputType({ description: "A merge to undo." })
+class UnmergeEntityInput {
+  @Required(() => ID, "The entity that was merged away, from `mergedFrom`.")
+  id!: string;
+
+  @Optional(() => String, "Why, for the audit trail.")
+  reason?: string | null;
+}
+
 const EntityConnection = connectionOf(Entity);
 
 @Resolver(() => Entity)
@@ -98,6 +107,26 @@ export class EntityResolver {
     @Arg("input", () => MergeEntitiesInput) input: MergeEntitiesInput,
   ): Promise<graph.Entity> {
     return graph.mergeEntities(hub, caller, input);
+  }
+
+  @Mutation(() => ID, {
+    description: "Undoes a merge of entities, in stored memories and new ones. For admins.",
+  })
+  unmergeEntity(
+    @Ctx() { hub, caller }: Context,
+    @Arg("input", () => UnmergeEntityInput) input: UnmergeEntityInput,
+  ): Promise<string> {
+    return graph.unmergeEntity(hub, caller, input);
+  }
+
+  @FieldResolver(() => [MergedEntity], {
+    description: "The entities that were merged into it. Empty for all but admins.",
+  })
+  async mergedFrom(
+    @Ctx() context: Context,
+    @Root() { id }: graph.Entity,
+  ): Promise<graph.MergedEntity[]> {
+    return (await context.load(graph.findMergedEntities, id)).map(({ merged }) => merged);
   }
 
   @FieldResolver(() => Int, {

@@ -1,7 +1,7 @@
 import type * as core from "@memhub/core";
 import { ID, ObjectType } from "type-graphql";
 import { enumOf } from "../graphql/enums.js";
-import { Required } from "../graphql/fields.js";
+import { Optional, Required } from "../graphql/fields.js";
 
 export const EntityKind: object = enumOf<core.EntityKind>(
   "EntityKind",
@@ -29,6 +29,15 @@ export class Entity {
 
   @Required(() => EntityKind, "What sort of thing it is.")
   kind!: core.EntityKind;
+}
+
+@ObjectType({ description: "An entity that was merged into another." })
+export class MergedEntity {
+  @Required(() => ID, "What `unmergeEntity` takes.")
+  id!: string;
+
+  @Optional(() => String, "Null if no memory that the caller sees has this name by itself.")
+  name!: string | null;
 }
 
 @ObjectType({ description: "Something that memories say of two entities." })

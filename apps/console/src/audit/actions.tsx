@@ -7,7 +7,7 @@ const VERBS = {
   review: "opened approved rejected withdrawn",
   outcome: "reported",
   skill:
-    "drafted proposed activated replaced rejected quarantined deprecated rolled_back masked erased",
+    "drafted proposed activated replaced rejected quarantined deprecated rolled_back flagged masked erased",
   workflow: "created tracked mined masked erased",
   profile: "changed",
   learning_policy: "changed",
@@ -25,7 +25,7 @@ const VERBS = {
   policy: "changed",
   rescan: "started finished",
   revision: "masked",
-  entity: "merged",
+  entity: "merged unmerged",
   webhook: "created paused resumed deleted",
   retention_policy: "changed",
   subject: "searched exported erased",

@@ -4,13 +4,16 @@ import type { ReactNode } from "react";
 import { graphql } from "@/generated";
 import { ask } from "@/hub/client";
 import { label } from "@/hub/vocabulary";
+import { useRights } from "@/hub/viewer";
 import { MemoryLink } from "@/memories/open-memory";
 import { howMany } from "@/memories/status-dialogs";
 import { Audience } from "@/ui/badges";
+import { DialogButton } from "@/ui/dialog";
 import { Empty, Loaded } from "@/ui/states";
 import { Tabs } from "@/ui/tabs";
 import { useTab } from "@/ui/use-tab";
 import { Drawing } from "./drawing";
+import { MergeDialog, UnmergeDialog } from "./merge-dialogs";
 
 const Around = graphql(`
   query Around($id: ID!, $hops: Int) {
@@ -19,6 +22,10 @@ const Around = graphql(`
       name
       kind
       memoryCount
+      mergedFrom {
+        id
+        name
+      }
       neighbourhood(hops: $hops) {
         entities {
           id
@@ -57,6 +64,7 @@ export function Neighbourhood({
   onChoose: (id: string) => unknown;
 }): ReactNode {
   const [hops, setHops] = useTab<"1" | "2">(HOPS, "hops");
+  const { manage } = useRights();
   const query = useQuery({
     queryKey: ["neighbourhood", id, hops],
     queryFn: () => ask(Around, { id, hops: Number(hops) }),
@@ -77,6 +85,14 @@ export function Neighbourhood({
                 <span className="push">
                   <Tabs label="Distance" tabs={HOPS} value={hops} onChange={setHops} />
                 </span>
+                {manage && (
+                  <DialogButton dialog={<MergeDialog entity={entity} />}>Merge</DialogButton>
+                )}
+                {manage && entity.mergedFrom.length > 0 && (
+                  <DialogButton dialog={<UnmergeDialog entity={entity} />}>
+                    Undo a merge
+                  </DialogButton>
+                )}
               </div>
               <div className="canvas">
                 <Drawing graph={entity.neighbourhood} onChoose={onChoose} />

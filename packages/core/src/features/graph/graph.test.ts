@@ -89,3 +89,40 @@ test("entities are paged with the most mentioned first, and searched by part of 
   ).toBe(1);
   expect((await core.listEntities(hub, admin, { search: "%" })).nodes).toEqual([]);
 });
+
+test("an undone merge gives back the graph as it was, with what had been merged before", async () => {
+  const { hub, admin, stored, person } = await newScene();
+  for (const text of [
+    DEPENDS,
+    "ledger-db depends on books-store",
+    "tome-store runs on postgres-main",
+    "books-store is owned by the storage team",
+  ]) {
+    await stored(admin, text);
+  }
+  const idOf = async (name: string) => (await core.findEntity(hub, admin, { name }))!.id;
+  const [tome, books, ledger] = [
+    await idOf("tome-store"),
+    await idOf("books-store"),
+    await idOf("ledger-db"),
+  ];
+  const graph = async () => [
+    (await core.listEntities(hub, admin, {})).nodes,
+    new Set((await core.neighbourhoodOf(hub, admin, { id: ledger, hops: 2 })).relations),
+  ];
+  await core.mergeEntities(hub, admin, { id: tome, intoId: books });
+  const before = await graph();
+  await core.mergeEntities(hub, admin, { id: books, intoId: ledger });
+  const merged = await core.findMergedEntities(hub, admin, [ledger]);
+  expect(new Set(merged.map((each) => each.merged.name))).toEqual(
+    new Set(["tome-store", "books-store"]),
+  );
+  expect(await core.findMergedEntities(hub, await person("VIEWER"), [ledger])).toEqual([]);
+
+  await core.unmergeEntity(hub, admin, { id: books });
+  expect(await graph()).toEqual(before);
+  expect(await idOf("tome-store")).toBe(books);
+  await expect(core.unmergeEntity(hub, admin, { id: books })).rejects.toMatchObject({
+    code: "NOT_FOUND",
+  });
+});

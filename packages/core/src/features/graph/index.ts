@@ -1,3 +1,3 @@
 export { findEntities, findEntity, findMentions, listEntities, type Entity } from "./entities.js";
-export { mergeEntities } from "./merge.js";
+export { findMergedEntities, mergeEntities, unmergeEntity, type MergedEntity } from "./merge.js";
 export { neighbourhoodOf, type Neighbourhood, type Relation } from "./neighbourhood.js";
