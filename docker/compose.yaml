@@ -28,6 +28,8 @@ x-memhub: &memhub
     MEMHUB_PUBLIC_URL: ${MEMHUB_PUBLIC_URL:-http://localhost:8000}
   volumes:
     - models:/var/cache/memhub
+    # The first process to start makes the encryption key here, unless MEMHUB_ENCRYPTION_KEY is set.
+    - key:/var/lib/memhub
   networks: [default, storage]
   depends_on:
     postgres: { condition: service_healthy }
@@ -100,4 +102,5 @@ networks:
 
 volumes:
   database:
+  key:
   models:

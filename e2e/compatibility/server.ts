@@ -8,6 +8,7 @@ export async function withServer<T>(
 ): Promise<T> {
   const settings = readSettings({
     HF_ENDPOINT: process.env.HF_ENDPOINT,
+    MEMHUB_ENCRYPTION_KEY: "the-encryption-key-of-all-the-tests",
     MEMHUB_RATE_LIMIT: "off",
     MEMHUB_LOG_LEVEL: "error",
   });

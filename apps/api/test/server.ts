@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { readSettings, type HubConfig } from "@memhub/core";
-import { freshStorage, redisUrl } from "../../../packages/db/test/storage.js";
+import { encryptionKeys, freshStorage, redisUrl } from "../../../packages/db/test/storage.js";
 import { startServer } from "../src/server.js";
 
 export const OPERATOR_KEY = "operator-of-the-tests";
@@ -12,6 +12,7 @@ export async function openServer(config: Partial<HubConfig> = {}) {
     port: 0,
     config: {
       ...readSettings({ HF_ENDPOINT: process.env.HF_ENDPOINT }),
+      encryptionKeys,
       storage: await freshStorage(),
       redisUrl,
       operatorKey: OPERATOR_KEY,

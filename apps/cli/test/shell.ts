@@ -5,7 +5,7 @@ import { readSettings, startServer, type RunningServer } from "@memhub/api";
 import { createClient, listAll, type MemoryFilter } from "@memhub/client";
 import { afterAll, beforeAll } from "vitest";
 import { memhub, type Environment } from "../../../e2e/hub.js";
-import { freshStorage, scratchFolder } from "../../../packages/db/test/storage.js";
+import { encryptionKeys, freshStorage, scratchFolder } from "../../../packages/db/test/storage.js";
 
 export const OPERATOR_KEY = "the-operator-key-of-the-command-tests";
 
@@ -19,7 +19,7 @@ export function shells() {
       MEMHUB_OPERATOR_KEY: OPERATOR_KEY,
       MEMHUB_RATE_LIMIT: "off",
     });
-    const config = { ...settings, storage: await freshStorage() };
+    const config = { ...settings, encryptionKeys, storage: await freshStorage() };
     server = await startServer({ host: "127.0.0.1", port: 0, config });
   });
   afterAll(() => server.close());

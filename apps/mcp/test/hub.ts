@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readSettings, startServer, type HubConfig } from "@memhub/api";
 import { createClient, type TrustTier } from "@memhub/client";
-import { freshStorage } from "../../../packages/db/test/storage.js";
+import { encryptionKeys, freshStorage } from "../../../packages/db/test/storage.js";
 import { bridgeRoutes } from "../src/index.js";
 
 const OPERATOR_KEY = "the-operator-key-of-the-bridge-tests";
@@ -11,6 +11,7 @@ export async function openHub(settings: Partial<HubConfig> = {}, port = 0) {
   const lines: string[] = [];
   const config: HubConfig = {
     ...readSettings({ MEMHUB_EMBEDDING_MODEL: "none", MEMHUB_RATE_LIMIT: "off" }),
+    encryptionKeys,
     storage: settings.storage ?? (await freshStorage()),
     operatorKey: OPERATOR_KEY,
     logTo: { write: (line) => void lines.push(line) },

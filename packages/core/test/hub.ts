@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { freshStorage, redisUrl } from "../../db/test/storage.js";
+import { encryptionKeys, freshStorage, redisUrl } from "../../db/test/storage.js";
 import * as core from "./core.js";
 
 export const operator: core.Operator = { kind: "OPERATOR" };
@@ -8,6 +8,7 @@ export const operator: core.Operator = { kind: "OPERATOR" };
 export async function openHub(config: Partial<core.HubConfig> = {}) {
   const hub = await core.createHub({
     ...core.readSettings({ HF_ENDPOINT: process.env.HF_ENDPOINT }),
+    encryptionKeys,
     redisUrl,
     requestsPerMinute: null,
     logLevel: "error",

@@ -45,3 +45,6 @@ export async function unprivilegedDatabase() {
   await database.end();
   return { url: url.href, owner, asSuperuser };
 }
+
+/** Keeps hubs on a test's database from making a key in the developer's own data folder. */
+export const encryptionKeys = ["the-encryption-key-of-all-the-tests"];

@@ -47,3 +47,16 @@ BEGIN
   END LOOP;
   PERFORM set_config('memhub.directory', '', true), set_config('memhub.tenant', '', true);
 END $$;
+
+-- Tags, metadata and source have joined the fingerprint, after a dot. The hub completes the older
+-- fingerprints as it starts, and this index, empty from then on, finds them.
+CREATE INDEX memories_with_short_fingerprints ON memories (tenant_id, id)
+  WHERE strpos(fingerprint, '.') = 0
+    AND (source IS NOT NULL OR metadata <> '{}' OR 'tags' = ANY (supplied) AND tags <> '{}');
+
+-- Names the key that the hub's processes encrypt with, so that none makes a second. It belongs to
+-- no tenant, and is only a digest: the key itself is never in the database.
+CREATE TABLE encryption_key (id text PRIMARY KEY);
+ALTER TABLE encryption_key ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE POLICY directory ON encryption_key USING (current_setting('memhub.directory', true) = 'on');
+GRANT SELECT, INSERT, DELETE ON encryption_key TO memhub_app;

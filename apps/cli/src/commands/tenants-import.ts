@@ -52,7 +52,7 @@ async function restore(file: string, options: Options): Promise<void> {
   const source = await readFrom(file);
   const hub = await openHubBriefly(config);
   const imported = await importTenant(hub, source, options).finally(() => hub.close());
-  const { chain, pausedWebhooks } = imported;
+  const { chain, pausedWebhooks, lockedWebhooks } = imported;
   const lines = [
     `Imported ${describeArchive(imported)}. Its keys work as they did then.`,
     chain.intact
@@ -61,6 +61,11 @@ async function restore(file: string, options: Options): Promise<void> {
   ];
   if (pausedWebhooks > 0) {
     lines.push(`Webhooks paused: ${pausedWebhooks}. Resume them once the old hub has stopped.`);
+  }
+  if (lockedWebhooks > 0) {
+    lines.push(
+      `Webhooks encrypted with another hub's key: ${lockedWebhooks}. Add that key to MEMHUB_ENCRYPTION_KEY, after this hub's own and a comma, and restart.`,
+    );
   }
   printResult(options, imported, lines.join("\n"));
 }

@@ -5,6 +5,7 @@ import { extractGraph, findPii } from "@memhub/text";
 import { enrichmentFeature } from "../features/enrichment/index.js";
 import { feedsFeature } from "../features/feeds/index.js";
 import { learningFeature } from "../features/learning/index.js";
+import { memoriesFeature } from "../features/memories/index.js";
 import { privacyFeature } from "../features/privacy/index.js";
 import { recallFeature } from "../features/recall/index.js";
 import { retentionFeature } from "../features/retention/index.js";
@@ -16,12 +17,14 @@ import type { Feature, Hub } from "../kernel/hub.js";
 import { createMetrics } from "../kernel/metrics.js";
 import { createRateLimit } from "../kernel/rate-limit.js";
 import { createWakeUps } from "../kernel/wake-ups.js";
+import { openKeyring } from "./encryption-key.js";
 import { addGauges } from "./gauges.js";
 import { createLog } from "./log.js";
 import { connectToRedis } from "./redis.js";
 
 /** Their hooks run in this order. A feature with neither a job nor a hook needn't be listed. */
 const FEATURES: Feature[] = [
+  memoriesFeature,
   recallFeature,
   enrichmentFeature,
   privacyFeature,
@@ -52,6 +55,10 @@ export async function createHub(config: HubConfig): Promise<Hub> {
     await embedder.close();
     throw error instanceof DatabaseSetupError ? new SetupError(error.message) : error;
   });
+  const keyring = await openKeyring(config, db, log).catch(async (error: unknown) => {
+    await Promise.all([embedder.close(), db.close()]);
+    throw error;
+  });
   const redis = config.redisUrl ? await connectToRedis(config.redisUrl, log) : null;
   const waits: (() => Promise<unknown>)[] = [];
 
@@ -59,6 +66,7 @@ export async function createHub(config: HubConfig): Promise<Hub> {
     config,
     db,
     embedder,
+    keyring,
     languageModel: config.languageModel
       ? createLanguageModel(config.languageModel, closing.signal)
       : null,

@@ -14,7 +14,7 @@ import { SETTING_NAMES } from "./settings.js";
 async function storageVariables() {
   const storage = await freshStorage();
   return storage.kind === "server"
-    ? { DATABASE_URL: storage.url }
+    ? { DATABASE_URL: storage.url, MEMHUB_ENCRYPTION_KEY: "k".repeat(32) }
     : { MEMHUB_DATA_DIR: storage.dataDir };
 }
 

@@ -20,6 +20,13 @@ const variables = z
     MEMHUB_DATABASE_CONNECTIONS: count,
     REDIS_URL: z.url({ protocol: /^rediss?$/, error: "must look like redis://host:6379" }),
     MEMHUB_DATA_DIR: z.string(),
+    MEMHUB_ENCRYPTION_KEY: z
+      .string()
+      .transform((list) => list.split(",").map((key) => key.trim()))
+      .refine(
+        (keys) => keys.every((key) => key.length >= 32),
+        "must have at least 32 characters, such as `openssl rand -hex 32` prints",
+      ),
     MEMHUB_OPERATOR_KEY: z.string(),
     MEMHUB_METRICS_KEY: z.string(),
     MEMHUB_PUBLIC_URL: httpUrl
@@ -80,10 +87,13 @@ export function readSettings(env: NodeJS.ProcessEnv, dataDir?: string): HubConfi
   const set = parsed.data;
   const rateLimit = set.MEMHUB_RATE_LIMIT?.toLowerCase() ?? "6000";
   const usualDataDir = join(envPaths("memhub", { suffix: "" }).data, "hub");
+  const folder = resolve(dataDir ?? set.MEMHUB_DATA_DIR ?? usualDataDir);
   return {
+    dataDir: folder,
+    encryptionKeys: set.MEMHUB_ENCRYPTION_KEY,
     storage: set.DATABASE_URL
       ? { kind: "server", url: set.DATABASE_URL, connections: set.MEMHUB_DATABASE_CONNECTIONS }
-      : { kind: "embedded", dataDir: resolve(dataDir ?? set.MEMHUB_DATA_DIR ?? usualDataDir) },
+      : { kind: "embedded", dataDir: folder },
     redisUrl: set.REDIS_URL,
     embedder: embedderIn(set),
     languageModel: languageModelIn(set),

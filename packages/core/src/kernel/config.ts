@@ -4,6 +4,10 @@ import type { DestinationStream, LevelWithSilent } from "pino";
 
 export interface HubConfig {
   storage: Storage;
+  /** Holds the encryption key that the hub makes if none is set. */
+  dataDir: string;
+  /** The first encrypts. The others only decrypt, until what they encrypted has been encrypted anew. */
+  encryptionKeys?: readonly string[] | undefined;
   redisUrl?: string | undefined;
   embedder: EmbedderConfig;
   /** `dailyTokens` is each tenant's budget for a UTC day. */

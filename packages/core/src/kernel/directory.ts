@@ -56,7 +56,7 @@ export async function fleetNamed(tx: Tx, fleetName: string): Promise<Fleet> {
 
 export const DEFAULT_TENANT = "default";
 
-export async function allTenantIds(hub: Hub): Promise<string[]> {
+export async function allTenantIds(hub: Pick<Hub, "db">): Promise<string[]> {
   const tenants = await hub.db.inDirectory((tx) => tx.tenant.findMany({ select: { id: true } }));
   return tenants.map((tenant) => tenant.id);
 }

@@ -3,6 +3,7 @@ import type { Embedder, LanguageModel } from "@memhub/models";
 import type { Logger } from "pino";
 import type { Caller } from "./actors.js";
 import type { HubConfig } from "./config.js";
+import type { Keyring } from "./keyring.js";
 import type { MemoryStatus } from "./kinds.js";
 import type { Metrics } from "./metrics.js";
 import type { RateLimit } from "./rate-limit.js";
@@ -14,6 +15,7 @@ export interface Hub {
   config: HubConfig;
   db: Database;
   embedder: Embedder;
+  keyring: Keyring;
   languageModel: LanguageModel | null;
   log: Logger;
   metrics: Metrics;
@@ -58,11 +60,11 @@ export interface Feature {
   /** The memories are `ACTIVE` again, or for the first time after being held. */
   restored?: (change: SqlChange, ids: readonly string[]) => Promise<unknown>;
   /** The memory has a new revision, which may have another audience or another text. */
-  revised?(
-    change: Change,
+  revised?: (
+    change: SqlChange,
     id: string,
     how: { moved: boolean; reworded: boolean },
-  ): Promise<unknown>;
+  ) => Promise<unknown>;
   /** The memory's row is about to be deleted. Whatever quotes it must go too. */
   erasing?(change: Change, id: string): Promise<unknown>;
   /** Someone reported that using the memory worked. */

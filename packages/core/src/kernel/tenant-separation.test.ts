@@ -33,7 +33,7 @@ beforeAll(async () => {
       ) AS "firstKey"
       FROM pg_class c
       WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p')
-        AND relname <> '_prisma_migrations'`,
+        AND relname NOT IN ('_prisma_migrations', 'encryption_key')`,
   );
 });
 

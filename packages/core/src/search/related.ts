@@ -107,6 +107,8 @@ const COMPARED: Sql = selectionOf([
 
 function mayCompete(subject: Subject, other: Subject & { later: boolean }): boolean {
   const earlier = other.later ? subject : other;
+  // The same words under other tags or metadata outdate nothing.
+  if (subject.content.trim() === other.content.trim()) return false;
   // What happened stays true.
   if (earlier.type === "EPISODE" && earlier.supplied.includes("type")) return false;
   // Undated sections of documents have no order in time, and two headings name two subjects.

@@ -1,4 +1,4 @@
-import { difference, isUndefined, omit, omitBy, pick } from "es-toolkit";
+import { difference, isEqual, isUndefined, omit, omitBy, pick, uniq } from "es-toolkit";
 import { audienceOf, type Audience } from "../kernel/audience.js";
 import { digestOf } from "../kernel/ids.js";
 import {
@@ -65,5 +65,14 @@ export function fingerprintOf(draft: Draft): string {
   const { authorId, scope, fleetId, minTrust, key, project, thread, supplied, content } = draft;
   const audience = [scope, scope === "TEAM" ? fleetId : null, minTrust];
   const parts = [authorId, audience, project, thread, key, supplied.occurredAt, content.trim()];
-  return digestOf(...parts, ...(supplied.type === "RULE" ? ["RULE", draft.addresseeId] : []));
+  const rule = supplied.type === "RULE" ? ["RULE", draft.addresseeId] : [];
+  return digestOf(...parts, ...rule) + endOfFingerprint(draft);
+}
+
+/** Empty for a memory with no given tags, metadata or source. */
+export function endOfFingerprint({ supplied, metadata, source }: Draft): string {
+  const tags = uniq((supplied.tags ?? []).map((tag) => tag.toLowerCase())).toSorted();
+  const data = isEqual(metadata, {}) ? null : metadata;
+  if (tags.length === 0 && data === null && source === null) return "";
+  return `.${digestOf(tags, data, source).slice(0, 32)}`;
 }

@@ -7,6 +7,7 @@ import { assertCanWrite } from "../kernel/rights.js";
 import { inRoutineChange } from "../ledger/change.js";
 import type { DeliveredMemory } from "../store/deliver.js";
 import { newDraft } from "../store/draft.js";
+import { afterMerges } from "../store/links.js";
 import { lockReadableMemory } from "../store/rows.js";
 import { audienceOfWrite } from "./address.js";
 import { consult } from "./consult.js";
@@ -15,7 +16,7 @@ import { attemptOf, earlierResult, keepResult, type Attempt } from "./idempotenc
 import { rememberInput, type RememberInput } from "./inputs.js";
 import { deliverRelated, heedVerdicts, linkLikelyUpdates } from "./likely-updates.js";
 import { prepareScreened, type Prepared } from "./prepare.js";
-import { insertOnce, restate } from "./repeats.js";
+import { insertOnce, renew, restate } from "./repeats.js";
 import { lockNamed, takeTurnOnKey } from "./rivals.js";
 import { screen, type Screened } from "./screen.js";
 import { deliverSettled, settle, type Settled } from "./settle.js";
@@ -91,13 +92,19 @@ export async function commit(
 async function insertAndSettle(
   change: SqlChange,
   caller: Caller,
-  { attempt, supersedes: named }: AcceptedWrite,
+  write: AcceptedWrite,
   prepared: Prepared,
 ): Promise<Settled & { duplicate: boolean }> {
+  const { attempt } = write;
   await takeTurnOnKey(change, prepared.draft);
   const inserted = await insertOnce(change, prepared);
   const again = inserted.duplicate && (await restate(change, caller, inserted.memory, prepared));
-  const { memory: found, duplicate } = again ? { memory: again, duplicate: false } : inserted;
+  const duplicate = inserted.duplicate && !again;
+  const found = duplicate
+    ? await renew(change, caller, inserted.memory, prepared)
+    : again || inserted.memory;
+  if (!found) return insertAndSettle(change, caller, write, prepared);
+  const named = await afterMerges(change.tx, write.supersedes);
   await lockNamed(change, caller, named, found.id);
   const relinks = duplicate && named.length > 0;
   const memory = relinks ? await lockReadableMemory(change.tx, caller, found.id) : found;

@@ -1,12 +1,18 @@
+import { isEqual, pick } from "es-toolkit";
 import type { Caller } from "../kernel/actors.js";
 import type { SqlChange } from "../kernel/hub.js";
 import { newId } from "../kernel/ids.js";
+import { findPersonal } from "../kernel/personal-data.js";
+import { draftOf, textsOf } from "../store/draft.js";
 import { addLinks } from "../store/links.js";
 import type { Memory } from "../store/memory.js";
+import { readPolicy } from "../store/privacy-policy.js";
 import { LOCKED, selectReadable, withIds } from "../store/rows.js";
+import { rescreen } from "./holds.js";
 import { addLikelyUpdates, confidentUpdatesOf } from "./likely-updates.js";
-import type { Prepared } from "./prepare.js";
+import { describe, type Prepared } from "./prepare.js";
 import { retire } from "./retire.js";
+import { applyRevision } from "./revise.js";
 import { insertMemory } from "./save.js";
 import { findTwins, wouldDuplicate } from "./twins.js";
 
@@ -51,4 +57,34 @@ export async function restate(
     updates.map(({ laterId, likelihood }) => ({ earlierId: laterId, laterId: id, likelihood })),
   );
   return memory;
+}
+
+/** Its fingerprint covers the rest of what a writer may give. */
+const RENEWED = ["title", "type", "importance"] as const;
+
+/**
+ * A repeat with another expiry, title, type or importance gives its twin a new revision. A title, type
+ * or importance that it leaves out stays. Null if the twin has changed in the meantime.
+ */
+export async function renew(
+  change: SqlChange,
+  caller: Caller,
+  twin: Memory,
+  prepared: Prepared,
+): Promise<Memory | null> {
+  const { expiresAt, supplied } = prepared.draft;
+  const same = RENEWED.every((name) => (supplied[name] ?? twin[name]) === twin[name]);
+  if (same && isEqual(expiresAt, twin.expiresAt)) return twin;
+  const [locked] = await selectReadable(change.tx, caller, withIds([twin.id]), LOCKED);
+  if (locked?.revision !== twin.revision || locked.status !== twin.status) return null;
+
+  const draft = draftOf(locked, { expiresAt, ...pick(supplied, RENEWED) });
+  const personal = findPersonal(textsOf(draft));
+  const renewed = describe({ draft, personal, held: prepared.held });
+  // A given title is embedded with the content. If the repeat lacks it, a job embeds both.
+  if (draft.supplied.title === supplied.title) renewed.embedding = prepared.embedding;
+  if (locked.status === "HELD" && renewed.held.length === 0) {
+    renewed.held = rescreen(await readPolicy(change.tx), locked).held;
+  }
+  return applyRevision(change, caller, locked, renewed, { action: "memory.updated" });
 }

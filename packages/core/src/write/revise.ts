@@ -1,7 +1,7 @@
 import type { Caller } from "../kernel/actors.js";
 import { covers } from "../kernel/audience.js";
 import { HubError } from "../kernel/errors.js";
-import type { Change, Hub } from "../kernel/hub.js";
+import type { Change, Hub, SqlChange } from "../kernel/hub.js";
 import { findPersonal } from "../kernel/personal-data.js";
 import { assertCanChange } from "../kernel/rights.js";
 import { inChange } from "../ledger/change.js";
@@ -73,7 +73,7 @@ export function needsApproval(before: Memory, { held, draft }: Prepared): boolea
 
 /** The end of the write path for a locked memory: its next revision, and what follows from it. */
 export async function applyRevision(
-  change: Change,
+  change: SqlChange,
   editor: Caller,
   before: Memory,
   prepared: Prepared,
@@ -98,7 +98,7 @@ export async function applyRevision(
 }
 
 /** Puts a held memory into use. Only now can it supersede anything. */
-export async function release(change: Change, held: Memory): Promise<Memory> {
+export async function release(change: SqlChange, held: Memory): Promise<Memory> {
   await activate(change, [held], { action: "memory.released" });
   const expired = held.expiresAt !== null && held.expiresAt <= change.now();
   const memory: Memory = { ...held, status: expired ? "EXPIRED" : "ACTIVE" };

@@ -1,6 +1,6 @@
 import { sql, type Sql } from "@memhub/db";
 import { isSameAudience } from "../kernel/audience.js";
-import type { Change, SqlChange } from "../kernel/hub.js";
+import type { SqlChange } from "../kernel/hub.js";
 import { digestOf, newId, newSalt } from "../kernel/ids.js";
 import { isCallerType } from "../kernel/kinds.js";
 import { addToGraph, removeFromGraph } from "../search/graph.js";
@@ -76,7 +76,7 @@ export async function insertMemory(
 
 /** Gives a locked memory its next revision. */
 export async function reviseMemory(
-  change: Change,
+  change: SqlChange,
   before: Memory,
   prepared: Prepared,
   { action, reason }: { action: string; reason?: string | undefined },

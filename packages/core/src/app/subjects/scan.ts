@@ -42,6 +42,7 @@ export async function* recordsMentioning(
       const rows = await hub.db.inTenant(caller.tenant.id, read, "background");
       for (const { id, at, fields, bytes } of rows) {
         if (bytes) fields.content = new TextDecoder().decode(bytes);
+        if (kind === "WEBHOOK") fields.url = hub.keyring.open(fields.url as string);
         const excerpt = excerptOf(Object.values(fields), find);
         if (excerpt !== null) yield { kind, id, at, excerpt, fields };
       }

@@ -11,10 +11,11 @@ import type { Caller } from "../../kernel/actors.js";
 import { tenantNamed } from "../../kernel/directory.js";
 import { forbidden } from "../../kernel/errors.js";
 import type { Changer, Hub } from "../../kernel/hub.js";
+import type { Keyring } from "../../kernel/keyring.js";
 import { assertRole, seesPersonalData } from "../../kernel/rights.js";
 import { inChange, theHubIn } from "../../ledger/change.js";
 import { FORMAT, VERSION, type Header, type Heading, type Seal } from "./format.js";
-import { ARCHIVED } from "./tables.js";
+import { ARCHIVED, withSecretsSealed } from "./tables.js";
 
 const ROWS_AT_ONCE = 500;
 const LARGE_ROWS_AT_ONCE: Record<string, number> = { skill_files: 4, skill_versions: 50 };
@@ -51,7 +52,7 @@ function recordExport(hub: Hub, by: Changer): Promise<void> {
 
 function writeArchive(hub: Hub, tenantId: string, sink: Writable): Promise<void> {
   return hub.db.inWholeTenant(tenantId, "snapshot", (tx) =>
-    pipeline(sealed(linesOf(tx)), createGzip(), sink),
+    pipeline(sealed(linesOf(tx, hub.keyring)), createGzip(), sink),
   );
 }
 
@@ -65,7 +66,7 @@ async function* sealed(batches: AsyncIterable<string[]>): AsyncGenerator<string>
   yield `${JSON.stringify({ sha256: hash.digest("hex") } satisfies Seal)}\n`;
 }
 
-async function* linesOf(tx: Tx): AsyncGenerator<string[]> {
+async function* linesOf(tx: Tx, keyring: Keyring): AsyncGenerator<string[]> {
   const { id, name, createdAt } = await tx.tenant.findFirstOrThrow();
   const header: Header = {
     format: FORMAT,
@@ -76,7 +77,9 @@ async function* linesOf(tx: Tx): AsyncGenerator<string[]> {
   yield [JSON.stringify(header)];
   for (const [table, columns] of ARCHIVED) {
     yield [JSON.stringify({ table, columns: [...columns] } satisfies Heading)];
-    yield* rowsOf(tx, table, columns);
+    for await (const rows of rowsOf(tx, table, columns)) {
+      yield withSecretsSealed(keyring, { table, columns, rows });
+    }
   }
 }
 

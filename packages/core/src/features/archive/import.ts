@@ -10,6 +10,7 @@ import { walkChain, type AuditVerification } from "../../ledger/verify.js";
 import type { Header } from "./format.js";
 import { damaged, openArchive, readThrough, type ArchiveSummary, type Batch } from "./read.js";
 import { indexKeywords } from "./reindex.js";
+import { withSecretsSealed } from "./tables.js";
 
 /** Faults in the data, broken constraints, and a column that is named twice. */
 const REFUSED_ROWS = /^(22|23|42701)/;
@@ -20,6 +21,8 @@ export interface ImportedTenant extends ArchiveSummary {
   /** The chain as the archive has it. The import adds events of its own. */
   chain: AuditVerification;
   pausedWebhooks: number;
+  /** Those that are encrypted with a key that this hub lacks. They work once it is given that key. */
+  lockedWebhooks: number;
 }
 
 /**
@@ -37,7 +40,9 @@ export async function importTenant(
 
   return hub.db.inWholeTenant(tenant.id, "change", async (tx) => {
     await addTenant(tx, tenant);
-    const summary = await readThrough(archive, (batch) => insert(tx, batch));
+    const summary = await readThrough(archive, (batch) =>
+      insert(tx, { ...batch, rows: withSecretsSealed(hub.keyring, batch) }),
+    );
     if (summary.rows.audit_heads !== 1) throw damaged("has no audit chain");
     const chain = await walkChain(tenant.id, (read) => read(tx));
     if (!chain.intact && !wanted.acceptBrokenChain) {
@@ -54,7 +59,16 @@ export async function importTenant(
       return pauseWebhooks(change);
     });
     const { id, name } = tenant;
-    return { ...summary, tenant: { id, name }, chain, pausedWebhooks: result };
+    const locked = (await tx.webhook.findMany()).filter(
+      ({ secret }) => hub.keyring.open(secret) === null,
+    );
+    return {
+      ...summary,
+      tenant: { id, name },
+      chain,
+      pausedWebhooks: result,
+      lockedWebhooks: locked.length,
+    };
   });
 }
 

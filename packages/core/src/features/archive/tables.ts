@@ -1,3 +1,5 @@
+import { isEqual } from "es-toolkit";
+import { resealed, type Keyring } from "../../kernel/keyring.js";
 import { ALL_FIELDS, columnsOf, REVISED_FIELDS } from "../../store/fields.js";
 
 function columns(names: string): readonly string[] {
@@ -79,6 +81,28 @@ export const NOT_ARCHIVED: Readonly<Record<string, string>> = {
   postings: "Derived from the memories on import, so that the index is free to change.",
   masked_labels: "Derived from the memories on import.",
   masked_postings: "Derived from the memories on import.",
+  encryption_key: "Belongs to the hub, and to no tenant.",
   sessions: "People sign in again.",
   "webhooks.turn": "Names a process of the hub that was left.",
 };
+
+/** Rows of an archive, with the URLs and secrets of webhooks encrypted. Older archives have them plain. */
+export function withSecretsSealed(
+  keyring: Keyring,
+  { table, columns: names, rows }: { table: string; columns: readonly string[]; rows: string[] },
+): string[] {
+  if (table !== "webhooks") return rows;
+  const sealed = (cell: unknown, place: number): unknown =>
+    typeof cell === "string" && ["url", "secret"].includes(names[place] ?? "")
+      ? resealed(keyring, cell)
+      : cell;
+  return rows.map((row) => {
+    try {
+      const cells = JSON.parse(row) as unknown[];
+      return isEqual(cells.map(sealed), cells) ? row : JSON.stringify(cells.map(sealed));
+    } catch {
+      // The database says what is wrong with it.
+      return row;
+    }
+  });
+}

@@ -1,6 +1,7 @@
 import type { Feature } from "../../kernel/hub.js";
 import { startFeeds } from "./subscribe.js";
 import { startWebhooks } from "./webhooks/dispatch.js";
+import { resealWebhooks } from "./webhooks/manage.js";
 
 export type { CorrectionKind } from "../../kernel/records.js";
 export { feedCursor } from "../../ledger/cursors.js";
@@ -30,7 +31,8 @@ export {
 export type { WebhookTopic } from "./webhooks/messages.js";
 
 export const feedsFeature: Feature = {
-  start(hub) {
+  async start(hub) {
+    await resealWebhooks(hub);
     startFeeds(hub);
     return startWebhooks(hub);
   },

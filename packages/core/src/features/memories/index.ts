@@ -1,3 +1,7 @@
+import { allTenantIds } from "../../kernel/directory.js";
+import type { Feature } from "../../kernel/hub.js";
+import { completeFingerprints } from "./fingerprints.js";
+
 export { findMemories } from "../../store/deliver.js";
 export type { TrackRecord } from "../../store/memory.js";
 export type { Revision } from "../../store/revisions.js";
@@ -12,3 +16,12 @@ export { listMemories } from "./read.js";
 export { restoreBatch, restoreMemory, type RestoredBatch } from "./restore.js";
 export { previewRevert, revertAgent, type RevertCounts } from "./revert.js";
 export { updateMemory } from "./update.js";
+
+export const memoriesFeature: Feature = {
+  async start(hub) {
+    for (const tenantId of await allTenantIds(hub)) {
+      await completeFingerprints((step) => hub.db.inTenant(tenantId, step, "background"));
+    }
+  },
+  imported: ({ tx }) => completeFingerprints((step) => step(tx)),
+};

@@ -10,6 +10,7 @@ import { parseForStoring } from "../../kernel/refuse-secrets.js";
 import { assertCanWrite, canSupersede, canWrite } from "../../kernel/rights.js";
 import { inChange } from "../../ledger/change.js";
 import { deliverOne, type DeliveredMemory } from "../../store/deliver.js";
+import { afterMerges } from "../../store/links.js";
 import { isLater, type Memory } from "../../store/memory.js";
 import { readPolicy } from "../../store/privacy-policy.js";
 import {
@@ -43,12 +44,12 @@ export async function settleMemory(
   input: z.input<typeof settlement>,
 ): Promise<Settled<DeliveredMemory>> {
   const { id, supersedes = [], keeps = [], reason } = await parseForStoring(settlement, input);
-  const named = uniq(supersedes);
-  if (named.length + keeps.length === 0 || intersection(named, keeps).length > 0) {
+  if (supersedes.length + keeps.length === 0 || intersection(supersedes, keeps).length > 0) {
     throw new HubError("BAD_USER_INPUT", "Name memories in supersedes or keeps, and none in both.");
   }
   return inChange(hub, caller, async (change) => {
     const { tx } = change;
+    const named = await afterMerges(tx, supersedes);
     await takeTurnOnKey(change, await readableMemory(tx, caller, id));
     const locked = await selectReadable(tx, caller, withIds([id, ...named, ...keeps]), LOCKED);
     const successor = await readableMemory(tx, caller, id);

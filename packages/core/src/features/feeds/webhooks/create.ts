@@ -7,6 +7,7 @@ import { HubError, notFound } from "../../../kernel/errors.js";
 import type { Hub } from "../../../kernel/hub.js";
 import { newId } from "../../../kernel/ids.js";
 import { line, optional, parse } from "../../../kernel/input.js";
+import { KEY_MISSING } from "../../../kernel/keyring.js";
 import { LIMITS } from "../../../kernel/limits.js";
 import { refuseSecrets } from "../../../kernel/refuse-secrets.js";
 import { assertRole } from "../../../kernel/rights.js";
@@ -46,6 +47,8 @@ export async function createWebhook(
   // Not the URL: chat tools put their token in it, and only admins see it.
   await refuseSecrets({ filter, question });
   assertTarget(hub, url);
+  const { seal } = hub.keyring;
+  if (!seal) throw new HubError("UNAVAILABLE", KEY_MISSING);
   return inChange(hub, caller, async ({ tx, record, now }) => {
     const owner = agentId === undefined ? caller : await findMember(tx, "AGENT", { id: agentId });
     if (!owner) throw notFound("agent");
@@ -60,8 +63,8 @@ export async function createWebhook(
     await tx.webhook.createMany({
       data: {
         id,
-        url,
-        secret,
+        url: seal(url),
+        secret: seal(secret),
         topic,
         question,
         ownerId: owner.id,
@@ -72,7 +75,7 @@ export async function createWebhook(
       },
     });
     record({ action: "webhook.created", targetId: id, details: { topic, ownerId: owner.id } });
-    return { webhook: await webhookWithId(tx, id), secret };
+    return { webhook: await webhookWithId(hub, tx, id), secret };
   });
 }
 

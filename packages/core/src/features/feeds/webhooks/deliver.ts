@@ -2,6 +2,7 @@ import type { Tx } from "@memhub/db";
 import { actingAs } from "../../../kernel/callers.js";
 import type { Change, Hub } from "../../../kernel/hub.js";
 import { newId } from "../../../kernel/ids.js";
+import type { Keyring } from "../../../kernel/keyring.js";
 import { inChange, theHubIn } from "../../../ledger/change.js";
 import { headOf } from "../../../ledger/cursors.js";
 import { readOn } from "../page.js";
@@ -26,13 +27,20 @@ export interface Turn extends Interest {
   failures: number;
 }
 
-/** Takes the webhooks that have something to send, and says when the next of the others is due. */
-export async function takeTurns(tx: Tx): Promise<{ turns: Turn[]; nextDueAt: Date | null }> {
+/**
+ * Takes the webhooks that have something to send, and says when the next of the others is due. One
+ * whose key this process lacks is left as it is, for a process that has it.
+ */
+export async function takeTurns(
+  tx: Tx,
+  keyring: Keyring,
+): Promise<{ turns: Turn[]; nextDueAt: Date | null }> {
   const now = new Date();
   const rows = await tx.$queryRaw<(Turn & { dueAt: Date; taken: boolean })[]>`
     WITH behind AS (
       SELECT w.id, w.due_at FROM webhooks w JOIN actors owner ON owner.id = w.owner_id
       WHERE paused_at IS NULL AND owner.suspended_at IS NULL
+        AND (secret NOT LIKE 'sealed:%' OR split_part(secret, ':', 2) = ANY (${keyring.ids}::text[]))
         AND position < (SELECT sequence FROM audit_heads)
     ), taken AS (
       UPDATE webhooks SET turn = ${newId()}, due_at = ${new Date(+now + TURN_MS)}

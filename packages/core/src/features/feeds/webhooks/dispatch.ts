@@ -34,7 +34,11 @@ export async function startWebhooks(hub: Hub): Promise<() => Promise<unknown>> {
   }
 
   async function dispatch(tenantId: string): Promise<void> {
-    const { turns, nextDueAt } = await hub.db.inTenant(tenantId, takeTurns, "background");
+    const { turns, nextDueAt } = await hub.db.inTenant(
+      tenantId,
+      (tx) => takeTurns(tx, hub.keyring),
+      "background",
+    );
     if (nextDueAt) lookAt(tenantId, +nextDueAt);
     for (const turn of turns) run(deliverInOrder(hub, tenantId, turn).then(() => lookAt(tenantId)));
   }
@@ -46,7 +50,8 @@ export async function startWebhooks(hub: Hub): Promise<() => Promise<unknown>> {
   }
 
   hub.wakeUps.listen((tenantId, here) => {
-    if (here) lookAt(tenantId);
+    // A key that wasn't set may be this process's alone, so it serves the others' changes too.
+    if (here || !hub.config.encryptionKeys) lookAt(tenantId);
   });
   await hub.db.jobs.declare(SWEEP);
   await hub.db.jobs.work(SWEEP, sweep);

@@ -1,8 +1,10 @@
 import type { Tx } from "@memhub/db";
 import type { Caller } from "../../../kernel/actors.js";
-import { notFound } from "../../../kernel/errors.js";
+import { allTenantIds } from "../../../kernel/directory.js";
+import { HubError, notFound } from "../../../kernel/errors.js";
 import type { Hub } from "../../../kernel/hub.js";
 import { isId } from "../../../kernel/ids.js";
+import { KEY_MISSING, resealed } from "../../../kernel/keyring.js";
 import { pageById, type Page, type PageRequest } from "../../../kernel/paging.js";
 import { assertRole } from "../../../kernel/rights.js";
 import { inChange } from "../../../ledger/change.js";
@@ -28,6 +30,8 @@ export interface WebhookDelivery {
   error: string | null;
 }
 
+const LOCKED_URL = `(${KEY_MISSING})`;
+
 const omit = { secret: true } as const;
 
 /** Nothing is skipped while it is paused. Resuming also ends a back-off. */
@@ -38,21 +42,22 @@ export async function setWebhookPaused(
 ): Promise<Webhook> {
   assertRole(caller, "ADMIN");
   return inChange(hub, caller, async ({ tx, record, now }) => {
-    const { id: targetId, pausedAt } = await webhookWithId(tx, id);
+    const { id: targetId, pausedAt, url } = await webhookWithId(hub, tx, id);
+    if (!paused && url === LOCKED_URL) throw new HubError("CONFLICT", KEY_MISSING);
     await tx.webhook.updateMany({
       where: { id },
       data: { pausedAt: paused ? (pausedAt ?? now()) : null },
     });
     if (!paused) await tx.webhook.updateMany({ where: { id, turn: null }, data: { dueAt: now() } });
     record({ action: paused ? "webhook.paused" : "webhook.resumed", targetId });
-    return webhookWithId(tx, id);
+    return webhookWithId(hub, tx, id);
   });
 }
 
 export async function deleteWebhook(hub: Hub, caller: Caller, id: string): Promise<string> {
   assertRole(caller, "ADMIN");
   return inChange(hub, caller, async ({ tx, record }) => {
-    const webhook = await webhookWithId(tx, id);
+    const webhook = await webhookWithId(hub, tx, id);
     await tx.webhook.deleteMany({ where: { id } });
     record({ action: "webhook.deleted", targetId: webhook.id });
     return webhook.id;
@@ -67,7 +72,8 @@ export async function listWebhooks(
   assertRole(caller, "ADMIN");
   return pageById(hub, caller.tenant.id, request, {
     name: "webhooks",
-    find: (tx, slice) => tx.webhook.findMany({ ...slice, omit }) as Promise<Webhook[]>,
+    find: async (tx, slice) =>
+      (await tx.webhook.findMany({ ...slice, omit })).map((row) => opened(hub, row)),
     count: (tx) => tx.webhook.count(),
   });
 }
@@ -93,8 +99,26 @@ export async function listDeliveries(
   });
 }
 
-export async function webhookWithId(tx: Tx, id: string): Promise<Webhook> {
+export async function webhookWithId(hub: Hub, tx: Tx, id: string): Promise<Webhook> {
   const webhook = isId(id) && (await tx.webhook.findFirst({ where: { id }, omit }));
   if (!webhook) throw notFound("webhook");
-  return webhook as Webhook;
+  return opened(hub, webhook);
+}
+
+/** One whose key is missing is still listed, so that it can be seen and deleted. */
+function opened({ keyring }: Hub, row: { url: string }): Webhook {
+  return { ...row, url: keyring.open(row.url) ?? LOCKED_URL } as Webhook;
+}
+
+/** Encrypts with today's key what an earlier release stored plain, or an earlier key encrypted. */
+export async function resealWebhooks(hub: Hub): Promise<void> {
+  const { keyring } = hub;
+  for (const tenantId of keyring.lasting ? await allTenantIds(hub) : []) {
+    await hub.db.inTenant(tenantId, async (tx) => {
+      for (const { id, url, secret } of await tx.webhook.findMany({ orderBy: { id: "asc" } })) {
+        const data = { url: resealed(keyring, url), secret: resealed(keyring, secret) };
+        if (data.secret !== secret) await tx.webhook.updateMany({ where: { id }, data });
+      }
+    });
+  }
 }

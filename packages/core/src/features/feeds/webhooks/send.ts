@@ -27,7 +27,9 @@ export async function send(
   target: { url: string; secret: string },
   { id, body }: Message,
 ): Promise<Result> {
-  const url = new URL(target.url);
+  const [address, secret] = [target.url, target.secret].map((stored) => hub.keyring.open(stored));
+  if (!address || !secret) return { status: null, error: "Its stored URL or secret is damaged." };
+  const url = new URL(address);
   const allowed = hub.config.webhookRanges ?? [];
   const now = new Date();
   const deadline = new AbortController();
@@ -47,7 +49,7 @@ export async function send(
         "user-agent": "memhub",
         "webhook-id": id,
         "webhook-timestamp": Math.floor(now.getTime() / 1000),
-        "webhook-signature": new Webhook(target.secret).sign(id, now, body),
+        "webhook-signature": new Webhook(secret).sign(id, now, body),
       },
     });
     const [response] = (await once(request.end(body), "response")) as [IncomingMessage];

@@ -179,3 +179,9 @@ test("a merged memory is as old as its latest source", async () => {
   const { pair, memory } = await merged();
   expect(memory.occurredAt).toEqual(pair[1].occurredAt);
 });
+
+test("superseding a source supersedes the merged memory", async () => {
+  const { lead, pair, memory, write, statusesOf } = await merged();
+  await write(lead, "Deploys to zanzibar are frozen.", { supersedes: [pair[1].id] });
+  expect(await statusesOf(memory)).toEqual(["SUPERSEDED"]);
+});

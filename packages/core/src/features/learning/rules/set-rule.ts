@@ -1,4 +1,5 @@
 import { sql } from "@memhub/db";
+import { isEqual } from "es-toolkit";
 import { z } from "zod";
 import type { Caller } from "../../../kernel/actors.js";
 import type { Audience } from "../../../kernel/audience.js";
@@ -8,7 +9,12 @@ import type { Change, Hub } from "../../../kernel/hub.js";
 import { line, moment, optional, reason, text } from "../../../kernel/input.js";
 import { LIMITS } from "../../../kernel/limits.js";
 import { parseForStoring } from "../../../kernel/refuse-secrets.js";
-import { administersMemories, assertCanWrite, bindsOthers } from "../../../kernel/rights.js";
+import {
+  administersMemories,
+  assertCanChange,
+  assertCanWrite,
+  bindsOthers,
+} from "../../../kernel/rights.js";
 import { inChange } from "../../../ledger/change.js";
 import { deliverOne, type DeliveredMemory } from "../../../store/deliver.js";
 import { newDraft } from "../../../store/draft.js";
@@ -18,7 +24,7 @@ import { audienceFor, type Address } from "../../../write/address.js";
 import { requestRelease } from "../../../write/holds.js";
 import { audienceFields, priority } from "../../../write/inputs.js";
 import { prepare, type Prepared } from "../../../write/prepare.js";
-import { insertOnce } from "../../../write/repeats.js";
+import { insertOnce, renew } from "../../../write/repeats.js";
 import { openReview } from "../../../write/reviews.js";
 
 export const DEFAULT_PRIORITY = 0.5;
@@ -60,9 +66,11 @@ export async function setRule(
   const prepared = await prepare(hub, caller.tenant.id, draft);
 
   return inChange(hub, caller, async (change) => {
-    const { memory, duplicate } = proposed
+    const { memory: found, duplicate } = proposed
       ? await propose(change, prepared, given.reason)
       : await insertOnce(change, prepared);
+    const priority = given.priority ?? found.importance;
+    const memory = duplicate ? await repeated(change, caller, found, prepared, priority) : found;
     if (!proposed && !duplicate && memory.status === "HELD")
       await requestRelease(change, memory, []);
     const [review] = await selectReviews(
@@ -76,6 +84,22 @@ export async function setRule(
       duplicate,
     };
   });
+}
+
+/** A repeat may change a rule's priority or expiry, unless that would slip past its review. */
+async function repeated(
+  change: Change,
+  caller: Caller,
+  rule: Memory,
+  prepared: Prepared,
+  importance: number,
+): Promise<Memory> {
+  const draft = { ...prepared.draft, supplied: { ...prepared.draft.supplied, importance } };
+  if (importance === rule.importance && isEqual(draft.expiresAt, rule.expiresAt)) return rule;
+  if (rule.status === "ACTIVE") assertCanChange(caller, rule);
+  const renewed = await renew(change, caller, rule, { ...prepared, draft });
+  if (renewed) return renewed;
+  throw new HubError("CONFLICT", "This rule has just been changed. Read it, and try again.");
 }
 
 /** Stores a rule as held, with a review. */
