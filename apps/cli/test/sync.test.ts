@@ -16,14 +16,14 @@ async function newShop() {
 
 test("the block holds what applies and fits, and nothing private or personal", async () => {
   const { me, shop, hub } = await newShop();
-  const type = "PREFERENCE";
+  const shared = { type: "PREFERENCE", scope: "TEAM" } as const;
   await hub.setRule({ content: "Never push to main.", project: "shop" });
   await hub.setRule({ content: "Blog posts need a date.", project: "blog" });
-  await hub.remember({ type, content: "We prefer small pull requests." });
-  await hub.remember({ type, content: "Send invoices to ada.lovelace@acme.io by mail." });
+  await hub.remember({ ...shared, content: "We prefer small pull requests." });
+  await hub.remember({ ...shared, content: "Send invoices to ada.lovelace@acme.io by mail." });
   await hub.createAgent({ name: "neighbour", fleet: "mobile" });
-  await hub.remember({ type, content: "Our neighbours like Gradle.", fleet: "mobile" });
-  await hub.remember({ type, content: `Wordy ${"and long ".repeat(80)}` });
+  await hub.remember({ ...shared, content: "Our neighbours like Gradle.", fleet: "mobile" });
+  await hub.remember({ ...shared, content: `Wordy ${"and long ".repeat(80)}` });
   await shop.json("remember", "I prefer dark themes.", "--share", "agent");
   await me.json("remember", "I prefer to work at night.");
 

@@ -51,7 +51,7 @@ test("on a standalone hub, only a request that acts as an agent gets its private
     rest(anyone, "POST /search", { query, filter_agent_id: "scout" }),
     rest(anyone, "POST /recall", { query, filter_agent_id: "scout" }),
     rest(anyone, "GET /memories?written_by=scout"),
-    (await overHttp(anyone)).use("recall", { query }),
+    overHttp(anyone).then(({ use }) => use("recall", { query })),
   ]);
   for (const reply of replies) {
     expect(JSON.stringify(reply)).toContain("shared marmot");

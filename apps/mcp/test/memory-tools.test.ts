@@ -188,6 +188,17 @@ test.for(["null", "None", "undefined", " ", "NULL"])(
   },
 );
 
+test('"none" is no key, but is refused as an audience', async () => {
+  const { use, refusal } = await connected();
+  for (const content of ["Voles dig.", "Owls hunt."]) {
+    const [result] = (await use("remember", { content, key: "none" })).results;
+    expect(result).not.toHaveProperty("superseded");
+  }
+  for (const name of ["scope", "visibility"]) {
+    expect(await refusal("remember", { content: "Mine.", [name]: "none" })).toContain(name);
+  }
+});
+
 test("a required argument may be the word null, and 0 counts where it is a value", async () => {
   const { use } = await connected();
   await use("remember", { content: "The parser returns null.", tags: ["null", "java"] });

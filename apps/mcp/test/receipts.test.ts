@@ -21,7 +21,7 @@ async function company() {
     }));
     return (await writer.rememberMany({ inputs })).map(({ stored }) => stored!.memory.id);
   }
-  return { writer, reader, receipted, named, write, ...(await overHttp(reader)) };
+  return { admin, writer, reader, receipted, named, write, ...(await overHttp(reader)) };
 }
 
 test.for([
@@ -81,4 +81,33 @@ test("whoever saw a memory only as a relation is corrected", async () => {
   expect(relations).toContain(`heron-api depends on part-0-db (${id})`);
   await writer.forgetMemory({ id: id! });
   expect((await use("find_skills")).corrections).toEqual([{ id, was: "WITHDRAWN" }]);
+});
+
+test("a bootstrap's receipt leaves out the corrections that it had no room for", async () => {
+  const { write, writer, reader, receipted } = await company();
+  const ids = await write(6);
+  await reader.hub.memories();
+  for (const id of ids) await writer.updateMemory({ id, content: `${id} stands alone.` });
+
+  const { corrections } = await reader.hub.bootstrap({ tokenBudget: 250 });
+  const shown = corrections.map(({ memoryId }) => ({ memoryId, revision: 2 }));
+  expect(shown.length).toBeGreaterThan(0);
+  expect(shown.length).toBeLessThan(ids.length);
+  expect((await receipted()).filter(({ revision }) => revision === 2)).toEqual(shown);
+});
+
+test("reading one file of a skill leaves no receipt for its instructions", async () => {
+  const { admin, reader, use } = await company();
+  const files = [{ path: "notes.txt", base64: btoa("Twice a day.") }];
+  const skill = { name: "feed-herons", description: "Feeds them.", body: "Use fish.", files };
+  const { review } = await admin.hub.proposeSkill({ ...skill, fleet: "platform" });
+  if (review.status === "OPEN")
+    await admin.hub.decideReview({ id: review.id, decision: "APPROVE" });
+  const shown = async () =>
+    (await admin.hub.skillReceipts({ actorId: reader.id })).nodes.map((receipt) => receipt.shown);
+
+  await use("read_skill", { name: skill.name, path: "notes.txt" });
+  expect(await shown()).not.toContain("INSTRUCTIONS");
+  await use("read_skill", { name: skill.name });
+  expect(await shown()).toContain("INSTRUCTIONS");
 });

@@ -19,8 +19,11 @@ export function noSuchMemory(): MemhubError {
   return new MemhubError("NOT_FOUND", "No such memory. Use a whole id from a recall or a list.");
 }
 
-/** What hosts and models write for "nothing". A plain "none" is a word that may be meant. */
+/** What hosts and models write for "nothing". */
 const BLANK = /^\s*(|null|Null|NULL|None|nil|undefined|<nil>|\(null\)|"null"|""|'')\s*$/;
+
+/** These mean no value too, but as a scope or a visibility they could mean "nobody". */
+const NO_TEXT = /^\s*(none|n\/a)\s*$/i;
 
 /** What hosts such as n8n add to a call for their own use. */
 const HOSTS_OWN =
@@ -49,7 +52,9 @@ export function readArguments<Parser extends z.ZodObject>(
     const value = asMeant(sent, properties[name]);
     const takes = (each: unknown): boolean => z.safeParse(parser.shape[name], each).success;
     // A host that must fill in every argument sends 0 for a number that it has no wish about.
-    const unset = isBlank(value) || (value === 0 && !takes(0));
+    const noNumber = value === 0 && !takes(0);
+    const noText = typeof sent === "string" && NO_TEXT.test(sent) && !properties[name]?.enum;
+    const unset = isBlank(value) || noNumber || noText;
     if (sent === null || sent === "" || (unset && takes(undefined))) continue;
     if (name in meant && !isDeepStrictEqual(meant[name], value)) {
       throw badCall(`${name} is given twice, with different values. Give it once.`);

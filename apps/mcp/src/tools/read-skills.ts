@@ -5,7 +5,7 @@ import { records, text, texts } from "../calls/fields.js";
 import { defineTool } from "../calls/tool.js";
 import { fit, FRAME_TOKENS, ITEM_TOKENS, tokensIn } from "../results/budget.js";
 import { bylineOf, skillCardOf, unlessEmpty } from "../results/card.js";
-import { fileOf, INSTRUCTIONS, liveSkill } from "../results/skill-folder.js";
+import { fileOf, INSTRUCTIONS, liveSkill, pathsOf } from "../results/skill-folder.js";
 import { skillUri } from "../resources/skill-uri.js";
 
 const MOST_LISTED = 40;
@@ -50,8 +50,8 @@ export const readSkill = defineTool({
     if (!("text" in file)) {
       throw badCall(`That file isn't text. Read the resource ${skillUri(skill.name, path)}.`);
     }
-    const { author, createdAt, number, outdated, files } = skill.current;
-    const paths = path === INSTRUCTIONS && offset === 0 ? files.map((each) => each.path) : [];
+    const { author, createdAt, number, outdated } = skill.current;
+    const paths = path === INSTRUCTIONS && offset === 0 ? await pathsOf(call, skill) : [];
     const shown = paths.slice(0, MOST_FILES);
     const rest: { text: string; cut?: true } = { text: file.text.slice(offset) };
     const [part = rest] = fit([rest], PART_BUDGET - FRAME_TOKENS - tokensIn(shown));

@@ -3,6 +3,7 @@ import { projectFor } from "../calls/call.js";
 import { scope, text, texts } from "../calls/fields.js";
 import { defineTool } from "../calls/tool.js";
 import { unlessEmpty } from "../results/card.js";
+import { skillNamed } from "../results/skill-folder.js";
 
 const MOST_FINDINGS = 5;
 
@@ -42,7 +43,7 @@ export const proposeSkill = defineTool({
   async run(call, { project: named, ...input }) {
     const { hub } = call;
     const project = projectFor(call, named);
-    const known = await hub.skill({ name: input.name, project });
+    const known = await skillNamed(call, input.name, named);
     // A revision keeps the files and frontmatter that a model has no way to send again.
     const revises =
       known && (known.project === (project ?? null) || (!known.project && named === undefined));

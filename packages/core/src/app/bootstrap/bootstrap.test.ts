@@ -32,7 +32,7 @@ test("bootstrap gives all that applies, rules first, and leaves a receipt of jus
   expect(context).not.toMatch(/Tabs|theme/);
   expect(truncated).toBe(false);
   const [receipt] = (await core.listReceipts(hub, admin, { filter: { id: receiptId } })).nodes;
-  expect(receipt).toMatchObject({ kind: "BOOTSTRAP", actorId: ada.id, items: { length: 5 } });
+  expect(receipt).toMatchObject({ kind: "BOOTSTRAP", actorId: ada.id, items: { length: 6 } });
   expect(receipt!.items.slice(0, 2).map(({ memoryId }) => memoryId)).toEqual(idsOf(rules));
 });
 

@@ -1,6 +1,6 @@
 import { sql, type Sql } from "@memhub/db";
 import { maskSecrets } from "@memhub/text";
-import { intersection, uniq } from "es-toolkit";
+import { intersection, uniq, uniqBy } from "es-toolkit";
 import { z } from "zod";
 import { pendingCorrections, type Correction } from "../../features/feeds/index.js";
 import { meantFor, selectRules } from "../../features/learning/index.js";
@@ -53,7 +53,7 @@ interface Gathered {
   recent: Memory[];
   hits: RecallHit[];
   skills: Skill[];
-  corrections: Correction[];
+  corrections: Correction<Memory>[];
 }
 
 /** All that an agent needs as it starts work, within a budget of tokens. */
@@ -90,7 +90,7 @@ export async function bootstrap(
           corrections: items.flatMap(({ correction }) => correction ?? []),
           skills: items.flatMap(({ skill }) => skill ?? []),
         };
-        return { answer, shown };
+        return { answer, shown: uniqBy(shown, ({ id }) => id) };
       },
     );
     await deliverSkills(read, caller, delivered.skills);
@@ -174,10 +174,11 @@ function sectionsOf(
     },
     {
       heading: "## Corrections to what you were shown",
-      entries: corrections.map((correction) => ({
-        item: { correction },
-        text: correctionLine(correction),
-      })),
+      entries: corrections.map(({ replacement, ...rest }) => {
+        const correction = { ...rest, replacement: replacement && view(replacement) };
+        const item = { correction, ...(replacement && { memory: replacement }) };
+        return { item, text: correctionLine(correction) };
+      }),
     },
     { heading: "## Preferences", entries: preferences.map(note) },
     {

@@ -18,16 +18,17 @@ import {
   logOf,
   positionIn,
 } from "../../ledger/cursors.js";
-import type { DeliveredMemory } from "../../store/deliver.js";
+import { deliver, type DeliveredMemory } from "../../store/deliver.js";
 import { headsOf } from "../../store/links.js";
-import { showEach } from "./show.js";
+import type { Memory } from "../../store/memory.js";
+import { readEach } from "./show.js";
 import { actorsOf, feedOf, type Feed, type FeedEvent, type Topic } from "./topic.js";
 
-export interface Correction extends FeedEvent {
+export interface Correction<Shown = DeliveredMemory> extends FeedEvent {
   kind: CorrectionKind;
   memoryId: string;
   /** What holds now instead, if the agent may read it. */
-  replacement: DeliveredMemory | null;
+  replacement: Shown | null;
 }
 
 type Owed = Omit<Correction, "cursor" | "replacement"> & { agentId: string };
@@ -79,18 +80,19 @@ export async function listCorrections(
 /** Whether nobody has dealt with the correction `c`: no session was told, nor has the agent acknowledged it. */
 const UNHEARD: Sql = sql`c.acknowledged_at IS NULL AND c.told_at IS NULL`;
 
-/** The oldest that the agent hasn't heard of, for a read that is under way. */
+/** The oldest that the agent hasn't heard of, for a read that delivers those it has room for. */
 export async function pendingCorrections(
   read: Change,
   caller: Caller,
   most: number,
-): Promise<Correction[]> {
+): Promise<Correction<Memory>[]> {
   const owed = await selectOwed(
     read,
     sql`agent_id = ${caller.id} AND ${UNHEARD}`,
     sql`LIMIT ${most}`,
   );
-  return owed.length > 0 ? (await withReplacements(read, [{ caller, owed }])).flat() : [];
+  if (owed.length === 0) return [];
+  return (await findReplacements(read, [{ caller, owed }], (_, found) => found)).flat();
 }
 
 const REPEAT_MINUTES = 10;
@@ -195,18 +197,29 @@ function selectOwed({ tx }: Change, condition: Sql, rest: Sql = sql``): Promise<
     SELECT ${OWED_COLUMNS} FROM corrections c WHERE ${condition} ORDER BY c.sequence ${rest}`;
 }
 
-async function withReplacements(
+type Due = readonly { caller: Caller; owed: readonly Owed[] }[];
+
+function withReplacements(read: Change, due: Due): Promise<Correction[][]> {
+  return findReplacements(read, due, (caller, found) => deliver(read, caller, "FEED", found));
+}
+
+async function findReplacements<Shown extends Memory>(
   read: Change,
-  due: readonly { caller: Caller; owed: readonly Owed[] }[],
-): Promise<Correction[][]> {
+  due: Due,
+  show: (caller: Caller, found: Memory[]) => Shown[],
+): Promise<Correction<Shown>[][]> {
   const replaced = (owed: readonly Owed[]): string[] =>
     owed.flatMap(({ kind, memoryId }) => (kind === "WITHDRAWN" ? [] : [memoryId]));
   const heads = await headsOf(read.tx, [...new Set(due.flatMap(({ owed }) => replaced(owed)))]);
   const currentOf = (memoryId: string): string => heads.get(memoryId) ?? memoryId;
-  const shown = await showEach(
+  const shown = await readEach(
     read,
     due.map(({ caller, owed }) => ({ caller, memoryIds: replaced(owed).map(currentOf) })),
-    (memory) => memory.status === "ACTIVE",
+    (caller, found) =>
+      show(
+        caller,
+        found.filter(({ status }) => status === "ACTIVE"),
+      ),
   );
   return due.map(({ owed }, index) =>
     owed.map(({ sequence, at, kind, memoryId }) => ({

@@ -13,11 +13,19 @@ export interface Wanted {
 }
 
 /** For each caller, those of its memories that it may read now, delivered. One query serves all. */
-export async function showEach(
+export function showEach(
   read: Change,
   wanted: readonly Wanted[],
-  fit: (memory: Memory) => boolean = () => true,
 ): Promise<Map<string, DeliveredMemory>[]> {
+  return readEach(read, wanted, (caller, readable) => deliver(read, caller, "FEED", readable));
+}
+
+/** The same, where `take` chooses among a caller's memories and decides whether to deliver them. */
+export async function readEach<Shown extends Memory>(
+  read: Change,
+  wanted: readonly Wanted[],
+  take: (caller: Caller, readable: Memory[]) => Shown[],
+): Promise<Map<string, Shown>[]> {
   const ids = [...new Set(wanted.flatMap(({ memoryIds }) => memoryIds))];
   const found = ids.length === 0 ? [] : await withReaders(read.tx, ids, actorsOf(wanted));
   const byId = new Map(
@@ -27,9 +35,9 @@ export async function showEach(
   return wanted.map(({ caller, memoryIds }) => {
     const readable = [...new Set(memoryIds)].flatMap((id) => {
       const entry = byId.get(id);
-      return entry?.readers.has(caller.id) && fit(entry.memory) ? [entry.memory] : [];
+      return entry?.readers.has(caller.id) ? [entry.memory] : [];
     });
-    return new Map(deliver(read, caller, "FEED", readable).map((memory) => [memory.id, memory]));
+    return new Map(take(caller, readable).map((memory) => [memory.id, memory]));
   });
 }
 
