@@ -29,6 +29,7 @@ const FIELDS: Record<string, [needs: Needs, call: string, event?: string]> = {
   entities: ["ANYONE", PAGE],
   review: ["ANYONE", `(id: $review) ${TYPE}`],
   reviews: ["VIEWER", PAGE],
+  uncheckedSupersessions: ["ADMIN", PAGE],
   skill: ["ANYONE", `(id: $skill) ${TYPE}`],
   skills: ["ANYONE", PAGE],
   skillVersion: ["ANYONE", `(id: $draft) ${TYPE}`],
@@ -90,6 +91,12 @@ const FIELDS: Record<string, [needs: Needs, call: string, event?: string]> = {
     `(input: { id: $old, successorId: $memory }) ${TYPE}`,
     "memory.superseded",
   ],
+  settleMemory: [
+    "ANYONE",
+    `(input: { id: $memory, keeps: [$beside] }) ${TYPE}`,
+    "update.dismissed",
+  ],
+  confirmSupersession: ["ADMIN", `(id: $unchecked) ${TYPE}`, "supersession.confirmed"],
   undoSupersession: ["ANYONE", `(id: $old) ${TYPE}`, "memory.revived"],
   decideReview: [
     "REVIEWER",
@@ -203,6 +210,8 @@ async function setUp() {
     entity: memory.entities[0].id,
     other: memory.entities[1].id,
     old: await write("old"),
+    beside: await write("beside"),
+    unchecked: await write("unchecked"),
     agent: target.id,
     key: target.keyId,
     person: (await person("VIEWER")).id,
@@ -213,6 +222,14 @@ async function setUp() {
     batch: (await mutate(`forgetMemories${FIELDS.forgetMemories![1].replace(TYPE, "{ batchId }")}`))
       .batchId,
   };
+  await mutate(
+    `supersedeMemory(input: { id: "${ids.unchecked}", successorId: "${ids.beside}" }) ${TYPE}`,
+  );
+  const { tenant } = await admin.get("{ viewer { tenant { id } } }");
+  await server.hub.db.inTenant(
+    tenant.id,
+    (tx) => tx.$executeRaw`UPDATE supersessions SET basis = 'DETECTED'`,
+  );
   const sayTwice = async (fact: string) => {
     for (const content of [fact, `${fact}.`])
       await mutate(`remember(input: { content: "${content}" }) ${TYPE}`);

@@ -33,6 +33,7 @@ export const evolve = defineLooseTool({
           .outcome
       : (
           await hub.remember({
+            related: false,
             content: outcome,
             type: "EPISODE",
             scope: SCOPES[scope],

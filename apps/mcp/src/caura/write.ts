@@ -52,6 +52,7 @@ type Batch = Omit<Item, "content"> & { items: unknown[] };
 
 function inputOf(session: Session, given: Item, attempt?: string): RememberInput {
   return {
+    related: false,
     content: given.content,
     type: given.memory_type,
     importance: given.weight,
