@@ -26,7 +26,7 @@ export interface Bridging extends Omit<BridgeOptions, "connect"> {
 
 /** An MCP server that translates for one key. It lists its tools whether or not the hub is up. */
 export function createBridge(options: Bridging): Server {
-  const { toolset, project, host, session, open, onWrite, onRefusal, onFault } = options;
+  const { toolset, project, host, timeZone, session, open, onWrite, onRefusal, onFault } = options;
   const server = new Server(
     { name: "memhub", title: "Memhub", version },
     { capabilities: { tools: {}, logging: {} }, instructions: toolset.instructions },
@@ -42,6 +42,7 @@ export function createBridge(options: Bridging): Server {
         ...(await open(sessionNamed(name), claim)),
         project,
         host,
+        timeZone,
         told: new Set(),
       });
     } catch (error) {

@@ -87,6 +87,7 @@ test("search filters and ranks, and recall lists by date with a summary that cit
   expect(await found({ fleet_ids: ["billing"] })).toEqual([]);
   expect(await found({ status_filter: "archived" })).toEqual([]);
   expect(await found({ valid_at: "2019-01-01" })).toEqual([]);
+  expect(await found({ valid_at: "2021-01-01" })).toEqual([older.id]);
 
   const { body } = await send("POST /recall", { query, filter_agent_id: "deploy-agent" });
   expect(body).toMatchObject({ query, memory_count: 2, items: body.memories });

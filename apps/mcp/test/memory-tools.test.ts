@@ -294,3 +294,14 @@ test("a bad call is a tool error that says how to mend it, and stores nothing", 
   await expect(client.callTool({ name: "search" })).rejects.toThrow("Use bootstrap, recall");
   expect((await me.hub.memories()).totalCount).toBe(0);
 });
+
+test("a date in a question is the writer's day, unless the asker names a zone", async () => {
+  const { use } = await connected();
+  await use("remember", { content: "The crane arrived.", occurredAt: "2024-02-05T22:00:00-08:00" });
+  const on = async (query: string, more = {}) => texts(await use("recall", { query, ...more }));
+
+  expect(await on("2024-02-05")).toEqual(["The crane arrived."]);
+  expect(await on("2024-02-05", { timeZone: "Asia/Tokyo" })).toEqual([]);
+  expect(await on("2024-02-06", { timeZone: "Asia/Tokyo" })).toEqual(["The crane arrived."]);
+  expect(await on("crane", { validAt: "2024-02-01" })).toEqual([]);
+});

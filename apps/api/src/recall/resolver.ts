@@ -52,6 +52,18 @@ class RecallInput {
   )
   asOf?: Date | null;
 
+  @Optional(
+    () => DateTime,
+    "Answer with what was true at this moment, by `occurredAt`, supersession and expiry.",
+  )
+  validAt?: Date | null;
+
+  @Optional(
+    () => String,
+    "The IANA zone in which dates in the question are read, such as `Europe/Lisbon`. Without it, a date is the one that each memory's writer gave, and `yesterday` is UTC's.",
+  )
+  timeZone?: string | null;
+
   @Optional(() => Boolean, "Have the language model, if there is one, sum up the hits.")
   brief?: boolean | null;
 
@@ -75,6 +87,9 @@ class ScoreExplanation {
 
   @Required(() => Float, "The part that comes from good matches near it in its thread.")
   thread!: number;
+
+  @Required(() => Float, "The part for being of the time asked for, or the latest of its kind.")
+  time!: number;
 
   @Required(
     () => Float,
@@ -153,6 +168,9 @@ class RecallHit {
     "Up to three later memories that probably update this one, not yet settled; likeliest first. `settleMemory` settles a pair.",
   )
   newer!: Memory[];
+
+  @Required(() => Boolean, "Whether it is an earlier value, and not the one that holds now.")
+  past!: boolean;
 }
 
 @ObjectType({ description: "The answer to a question.", simpleResolvers: true })

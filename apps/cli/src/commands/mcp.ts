@@ -2,6 +2,7 @@ import { createClient, type Client } from "@memhub/client";
 import { findProject, type Project } from "@memhub/workspace/project";
 import { Option, type Command } from "commander";
 import { addressOf, hubCommand, type HubOptions } from "../connect.js";
+import { localTimeZone } from "../input/moment.js";
 import { notBlank } from "../input/options.js";
 import { changeFiles, requireProject } from "../workspace/files.js";
 import { isDeveloper, keepingPrivate } from "../workspace/private.js";
@@ -42,6 +43,7 @@ async function mcp({ project, dir, host, agent, ...where }: Options): Promise<vo
     },
     project: project ?? workspace?.name,
     host,
+    timeZone: localTimeZone(),
     onWrite: () => workspace && hub && refreshBlocks(workspace, hub),
   });
 }

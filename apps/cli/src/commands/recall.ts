@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { connectAsAgent, hubCommand, type HubOptions } from "../connect.js";
 import { describeHit } from "../display/memory.js";
 import { anyType } from "../input/choices.js";
-import { moment } from "../input/moment.js";
+import { localTimeZone, moment } from "../input/moment.js";
 import { wholeNumber } from "../input/numbers.js";
 import { readWith, repeatable } from "../input/options.js";
 import { printResult, warn } from "../terminal.js";
@@ -19,6 +19,8 @@ interface Options extends HubOptions, PlaceFilters {
   since?: string;
   before?: string;
   asOf?: string;
+  validAt?: string;
+  timeZone?: string;
   includeSuperseded?: boolean;
   brief?: boolean;
 }
@@ -36,6 +38,8 @@ export function addRecall(program: Command): void {
     .option("--since <date>", "written at or after this moment", readWith(moment))
     .option("--before <date>", "written before this moment", readWith(moment))
     .option("--as-of <date>", "answer from what the hub held then", readWith(moment))
+    .option("--valid-at <date>", "answer with what was true then", readWith(moment))
+    .option("--time-zone <name>", "for dates in the question (default: this machine's)")
     .option("--include-superseded", "also show what newer memories have replaced")
     .option("--brief", "have the hub's language model sum up the hits")
     .action(recall);
@@ -44,11 +48,13 @@ export function addRecall(program: Command): void {
 async function recall(words: string[], options: Options): Promise<void> {
   const query = words.join(" ");
   const hub = await connectAsAgent(options);
-  const { limit, asOf, includeSuperseded, brief } = options;
+  const { limit, asOf, validAt, timeZone = localTimeZone(), includeSuperseded, brief } = options;
   const answer = await hub.recall({
     query,
     limit,
     asOf,
+    validAt,
+    timeZone,
     includeSuperseded,
     brief,
     filter: { ...placeFilter(options), ...filterOf(options) },

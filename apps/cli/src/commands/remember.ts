@@ -6,7 +6,7 @@ import { connectAsAgent, hubCommand, type HubOptions } from "../connect.js";
 import { audienceOf, describeRelated, describeSettlement } from "../display/memory.js";
 import { badInput } from "../failure.js";
 import { trust, typeOrRule } from "../input/choices.js";
-import { moment } from "../input/moment.js";
+import { localMoment, moment } from "../input/moment.js";
 import { fraction, wholeNumber } from "../input/numbers.js";
 import { readWith, repeatable, type Reader } from "../input/options.js";
 import { decode } from "../input/text.js";
@@ -40,7 +40,7 @@ export function addRemember(program: Command): void {
     .option("--thread <name>", "the conversation or run that it belongs to")
     .option("--source <source>", "where it was taken from")
     .option("--importance <number>", fraction.expected, readWith(fraction))
-    .option("--occurred-at <date>", "when it was true", readWith(moment))
+    .option("--occurred-at <date>", "when it was true", readWith(localMoment))
     .option("--ttl <time>", "how long it is recalled, such as 12h or 7d", readWith(duration))
     .option("--expires-at <date>", "when it stops being recalled", readWith(moment))
     .option("--memory-key <key>", "names a single value; it supersedes older ones with this key")

@@ -13,7 +13,7 @@ const SECONDS_IN: [Intl.RelativeTimeFormatUnit, number][] = [
 
 /** Every part is one line, and the excerpt is marked, so that a memory can't forge its author. */
 export function describeHit(
-  { memory, newer, contested }: RecallHit,
+  { memory, newer, contested, past }: RecallHit,
   rank: number,
   question: string,
 ): string {
@@ -21,6 +21,7 @@ export function describeHit(
     `${rank}. ${oneLine(memory.title)}`,
     ...(contested ? ["contested: another memory disagrees, and a review is open"] : []),
     ...(memory.status === "SUPERSEDED" ? ["superseded: a newer memory replaces this"] : []),
+    ...(past && memory.status !== "SUPERSEDED" ? ["past: probably an earlier value"] : []),
     `> ${excerptOf(memory.content, question)}`,
     ...(memory.source ? [`from ${oneLine(memory.source)}`] : []),
     `by ${authorOf(memory.author)} · ${audienceOf(memory)} · ${ageOf(memory)} · ${memory.id}`,

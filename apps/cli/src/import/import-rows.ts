@@ -184,6 +184,6 @@ function isSameEvent(memory: Memory, { input }: Row): boolean {
   return (
     (input.thread?.trim() ?? null) === memory.thread &&
     (input.key?.trim() ?? null) === memory.key &&
-    (isUndated || (input.occurredAt ?? memory.occurredAt) === memory.occurredAt)
+    (isUndated || +new Date(input.occurredAt ?? memory.occurredAt) === +new Date(memory.occurredAt))
   );
 }

@@ -118,7 +118,7 @@ function isEditable(memory: Memory, input: RememberInput, viewer: Viewer): boole
   return (
     isAt(memory, input, viewer) &&
     (input.minTrust ?? memory.minTrust) === memory.minTrust &&
-    (input.occurredAt ?? memory.occurredAt) === memory.occurredAt &&
+    +new Date(input.occurredAt ?? memory.occurredAt) === +new Date(memory.occurredAt) &&
     (["thread", "source", "key"] as const).every(
       (field) => (input[field]?.trim() ?? null) === memory[field],
     )

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { badInput } from "../failure.js";
 import { folded, scope, trust, writableType } from "../input/choices.js";
 import { fieldOf, label } from "../input/fields.js";
-import { moment } from "../input/moment.js";
+import { localMoment, moment } from "../input/moment.js";
 import { fraction } from "../input/numbers.js";
 import {
   audienceLimit,
@@ -43,7 +43,7 @@ const optionalFields = {
   tags: z.union([z.array(label), commaSeparated], "must be a list of text"),
   importance: fieldOf(fraction),
   metadata: z.unknown(),
-  occurredAt: fieldOf(moment),
+  occurredAt: fieldOf(localMoment),
   expiresAt: fieldOf(moment),
   idempotencyKey: label,
   id: label,

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import type * as luxon from "luxon";
 import type { Reader } from "./options.js";
 
-const IN_UTC = { zone: "utc", locale: "en-US" };
+const IN_UTC = { zone: "utc", setZone: true, locale: "en-US" };
 
 /** Only spellings that mean the same to everyone: `01/02/2024` doesn't. */
 const DAYS = [
@@ -16,7 +16,8 @@ const DAYS = [
 ];
 const TIMES = ["", " H:mm", " H:mm:ss", " h:mm a", " h:mm:ss a"];
 
-export const moment: Reader<string> = {
+/** Keeps the offset that was given, which tells the hub on which day something occurred. */
+export const localMoment: Reader<string> = {
   expected:
     "a date such as 2024-03-01, 2024-03-01 10:00 (UTC) or 2024-03-01T10:00+01:00 (01/02/2024 is ambiguous)",
   read(text) {
@@ -25,6 +26,20 @@ export const moment: Reader<string> = {
     return undefined;
   },
 };
+
+export const moment: Reader<string> = {
+  ...localMoment,
+  read(text) {
+    const local = localMoment.read(text);
+    return local && new Date(local).toISOString();
+  },
+};
+
+/** None if the machine's setting names no zone that the hub would know. */
+export function localTimeZone(): string | undefined {
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  return timeZone === "Etc/Unknown" ? undefined : timeZone;
+}
 
 function* readingsOf(text: string): Generator<luxon.DateTime> {
   // Loaded late, since most runs of a command that takes a date are given none.

@@ -21,7 +21,7 @@ export function Hit({
   best,
 }: HitProps): ReactNode {
   const { manage } = useRights();
-  const { keyword, vector, graph, thread, importance, freshness } = explanation;
+  const { keyword, vector, graph, thread, time, importance, freshness } = explanation;
   const { bm25, coverage, similarity, openingSimilarity, hops } = explanation;
   const opening =
     openingSimilarity != null && openingSimilarity !== similarity
@@ -46,6 +46,7 @@ export function Hit({
         hops != null && (hops === 0 ? "Names the same entity" : `${count(hops, "hop")} away`),
     },
     ...(thread > 0 ? [{ name: "Thread", part: thread, evidence: "Near good matches" }] : []),
+    ...(time > 0 ? [{ name: "Time", part: time, evidence: "Of the time asked for" }] : []),
   ];
   const factors = [
     { name: "Date", factor: explanation.date },
@@ -53,7 +54,7 @@ export function Hit({
     { name: "Substance", factor: explanation.substance },
     { name: "Outcomes", factor: explanation.outcomes },
   ].filter(({ factor }) => factor !== 1);
-  const scale = (100 * score) / best / (keyword + vector + graph + thread || 1);
+  const scale = (100 * score) / best / (keyword + vector + graph + thread + time || 1);
 
   return (
     <li className="card">

@@ -31,6 +31,7 @@ const LabRecall = graphql(`
           vector
           graph
           thread
+          time
           date
           speaker
           substance
@@ -60,7 +61,14 @@ export function Lab(): ReactNode {
   const { q, as, at, superseded } = asked;
   const { inspect } = useRights();
   const agents = useAgents().data;
-  const input = { query: q, asAgent: as, asOf: at?.toISOString(), includeSuperseded: superseded };
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  const input = {
+    query: q,
+    asAgent: as,
+    asOf: at?.toISOString(),
+    includeSuperseded: superseded,
+    timeZone,
+  };
   // Each recall leaves a receipt, so one is made only when someone asks.
   const answer = useQuery({
     queryKey: ["recall", input],

@@ -9,6 +9,8 @@ export interface BridgeOptions {
   project?: string | undefined;
   /** The program that the agent runs in, such as `claude-code`. Kept in what it remembers. */
   host?: string | undefined;
+  /** The IANA zone for dates in a question, if the model names none. */
+  timeZone?: string | undefined;
   /** Awaited after a writing tool has succeeded. If it fails, the tool's result stands. */
   onWrite?: ((tool: string) => void | Promise<void>) | undefined;
 }
@@ -28,7 +30,7 @@ export interface Claim {
 }
 
 /** One use of a tool. */
-export interface Call extends Session, Pick<BridgeOptions, "host"> {
+export interface Call extends Session, Pick<BridgeOptions, "host" | "timeZone"> {
   /** The memories that this call changed, so that its session needs no correction for them. */
   told: Set<string>;
   /** The name given to a call that belongs to no known session. Its next calls may pass it back. */

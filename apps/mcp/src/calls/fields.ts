@@ -9,9 +9,9 @@ export const scope = z.enum(["AGENT", "TEAM", "ORG"]);
 export const limit = z.int().min(1).max(100).optional();
 export const tokenBudget = z.int().min(200).max(100_000).optional().describe("Caps the result");
 
-const IN_UTC = { zone: "utc" };
+const IN_UTC = { zone: "utc", setZone: true };
 
-/** A date with no offset is UTC, as on the command line. */
+/** A date with no offset is UTC, as on the command line. An offset is kept: it tells the day meant. */
 export const moment = z.string().transform((given, context) => {
   const date = given.trim();
   const readings = [DateTime.fromISO(date, IN_UTC), DateTime.fromSQL(date, IN_UTC)];

@@ -52,7 +52,7 @@ export async function update(session: Session, id: string, given: Patch): Promis
   const { hub } = session;
   let memory = await existing(session, id);
   if ((given.source_uri ?? memory.source) !== memory.source) throw fixed("source_uri");
-  if ((given.ts_valid_start ?? memory.occurredAt) !== memory.occurredAt)
+  if (Date.parse(given.ts_valid_start ?? memory.occurredAt) !== Date.parse(memory.occurredAt))
     throw fixed("ts_valid_start");
 
   // Only an active memory can be edited, so it is brought back first and set aside last.

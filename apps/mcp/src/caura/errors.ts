@@ -26,7 +26,7 @@ const FIELDS: Record<string, string> = {
   fleets: "fleet_ids",
   expiresAt: "expires_at",
   occurredAt: "ts_valid_start",
-  asOf: "valid_at",
+  validAt: "valid_at",
   after: "cursor",
   agent: "agent_id",
   memoryIds: "related_ids",

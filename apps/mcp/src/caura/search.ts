@@ -63,7 +63,7 @@ async function ask(
     newer: false,
     query: question.query,
     limit: question.top_k,
-    asOf: question.valid_at,
+    validAt: question.valid_at,
     brief,
     filter: {
       fleets: question.fleet_ids,

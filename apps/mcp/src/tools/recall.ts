@@ -18,6 +18,8 @@ export const recall = defineTool({
     project: text.describe("* for all"),
     tags: texts,
     asOf: moment.optional().describe("What was known at this ISO time"),
+    validAt: moment.optional().describe("What was true then"),
+    timeZone: text.describe("IANA"),
     includeSuperseded: flag,
     limit,
     tokenBudget,
@@ -28,6 +30,7 @@ export const recall = defineTool({
     const { hits, omitted, receiptId, keywordsOnly } = await call.hub.recall({
       ...question,
       tokenBudget: room,
+      timeZone: question.timeZone ?? call.timeZone,
       filter: { project: projectFor(call, project), tags },
     });
     const updates = hits.flatMap(({ newer }) => newer);
@@ -41,9 +44,10 @@ export const recall = defineTool({
     const show = eachTextOnce([...cards, ...updates.map(datedCardOf)], left);
     // The hits go first, so that an update which is a hit too has its text in its own place.
     const shown = hits.map(({ memory }) => show(memory.id));
-    const memories = hits.map(({ contested, newer }, at) => ({
+    const memories = hits.map(({ contested, past, newer }, at) => ({
       ...shown[at],
       contested: contested || undefined,
+      past: past || undefined,
       newer: unlessEmpty(newer.map(({ id }) => show(id))),
     }));
     return {

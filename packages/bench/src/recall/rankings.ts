@@ -6,7 +6,7 @@ export type Scored = Pick<Hit, "score" | "explanation">;
 /** A hit's score under another ranking. Null drops the hit. */
 export type Ranking = (hit: Scored) => number | null;
 
-const PARTS = ["keyword", "vector", "graph", "thread"] as const;
+const PARTS = ["keyword", "vector", "graph", "thread", "time"] as const;
 const FACTORS = ["date", "speaker", "substance", "importance", "freshness"] as const;
 
 export const keywordsAlone: Ranking = ({ explanation }) => explanation.bm25 ?? null;

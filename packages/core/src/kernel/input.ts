@@ -1,3 +1,4 @@
+import { IANAZone } from "luxon";
 import { z } from "zod";
 import { HubError } from "./errors.js";
 import { isId } from "./ids.js";
@@ -48,6 +49,14 @@ export const moment: Field<Date> = z
     (value) => value.getUTCFullYear() >= 1000 && value.getUTCFullYear() <= 9999,
     "must be in the years 1000 to 9999",
   );
+
+/** A moment that was given with its offset from UTC, in minutes, which tells its day for the writer. */
+export type LocalMoment = Date & { utcOffset?: number };
+
+export const timeZone: Field<string> = line(LIMITS.name).refine(
+  (value) => IANAZone.isValidZone(value),
+  "is not a time zone; give an IANA name such as Europe/Lisbon",
+);
 
 export const json: Field<unknown> = z
   .unknown()

@@ -1,17 +1,16 @@
 import { sql, type Sql } from "@memhub/db";
-import type { Turn } from "@memhub/text";
+import type { Dated, Turn } from "@memhub/text";
 import type { Sight } from "../store/sight.js";
 
 /** The most candidates that an arm brings to the fusion. */
 export const ARM_DEPTH = 100;
 
 /** What ranking needs to know of a memory, whichever arm found it. */
-export interface Candidate extends Turn {
+export interface Candidate extends Turn, Dated {
   id: string;
   importance: number;
   /** From -1 to 1: what reported outcomes say of it. */
   merit: number;
-  occurredAt: Date;
   embeddedIn: string;
   superseded: boolean;
   /** How many terms it has. */
@@ -25,6 +24,7 @@ export interface Candidate extends Turn {
 export const CANDIDATE_COLUMNS: Sql = sql`
   m.id, m.importance, m.merit, m.occurred_at AS "occurredAt", m.embedded_in AS "embeddedIn",
   m.status = 'SUPERSEDED' AS superseded, m.term_count AS length,
+  m.utc_offset AS "utcOffset",
   m.thread, m.speaker, m.asks, m.tells_time AS "tellsTime", m.pii <> '{}' AS personal`;
 
 /** To a caller who gets it masked, a memory has no speaker and is judged by its words alone. */

@@ -24,9 +24,9 @@ export function cuesIn(question: string, periods: Period[], among: readonly Matc
   return { periods, asksWhen: ASKS_WHEN.test(question), speakers: new Set(named) };
 }
 
-export function dateFactor({ occurredAt, tellsTime }: Candidate, cues: Cues): number {
-  const fit = 1 + (ON_THE_DATE - 1) * fitOf(occurredAt, cues.periods);
-  return fit * (cues.asksWhen && tellsTime ? TELLS_WHEN : 1);
+export function dateFactor(candidate: Candidate, cues: Cues): number {
+  const fit = 1 + (ON_THE_DATE - 1) * fitOf(candidate, cues.periods);
+  return fit * (cues.asksWhen && candidate.tellsTime ? TELLS_WHEN : 1);
 }
 
 /** Others' turns are marked down, so that the speaker's small talk doesn't pass a note about them. */

@@ -5,7 +5,7 @@ import type { Evidence, Match } from "./fusion.js";
  * something that it names.
  */
 const ANSWERED_AT = { similarity: 0.3, coverage: 0.4 };
-/** A memory that shares no word with the question must come this close to be a hit. */
+/** A memory that shares no word with the question must come this close, or be of the time asked for. */
 const LEAST_SIMILARITY = 0.2;
 /** Below this, the model reads the question as noise, and all such noise looks alike. */
 const LEAST_FAMILIARITY = 0.3;
@@ -24,10 +24,11 @@ export function aboveFloor(matches: Match[], evidence: Evidence, chosen?: number
     keywords.some(({ coverage }) => coverage >= ANSWERED_AT.coverage) ||
     entities.length > 0;
 
-  return matches.filter(({ candidate, parts: { bm25, similarity, hops } }) => {
+  return matches.filter(({ candidate, parts: { bm25, similarity, hops, time } }) => {
     const comparable = candidate.embeddedIn === question?.space;
     if (bm25 !== null || hops !== null) return answered || !comparable;
-    return answered && understood && similarity !== null && similarity >= LEAST_SIMILARITY;
+    if (similarity === null) return false;
+    return answered && (time > 0 || (understood && similarity >= LEAST_SIMILARITY));
   });
 }
 

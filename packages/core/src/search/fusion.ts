@@ -29,12 +29,13 @@ export interface Evidence {
   question: QuestionVector | null;
 }
 
-/** The first four add up to a memory's relevance. The rest are what the arms measured. */
+/** The first five add up to a memory's relevance. The rest are what the arms measured. */
 export interface Parts {
   keyword: number;
   vector: number;
   graph: number;
   thread: number;
+  time: number;
   bm25: number | null;
   coverage: number | null;
   similarity: number | null;
@@ -47,6 +48,7 @@ export const NO_PARTS: Parts = {
   vector: 0,
   graph: 0,
   thread: 0,
+  time: 0,
   bm25: null,
   coverage: null,
   similarity: null,
@@ -59,8 +61,8 @@ export interface Match {
   parts: Parts;
 }
 
-export function relevanceOf({ keyword, vector, graph, thread }: Parts): number {
-  return keyword + vector + graph + thread;
+export function relevanceOf({ keyword, vector, graph, thread, time }: Parts): number {
+  return keyword + vector + graph + thread + time;
 }
 
 /** Weighs the arms' scores, each scaled to 0..1. Fusing ranks instead lets a blind arm vote in full. */

@@ -1,59 +1,83 @@
-import { allOf, type SqlTx } from "@memhub/db";
-import { periodsIn, type Period } from "@memhub/text";
+import { allOf, anyOf, sql, type Sql, type SqlTx } from "@memhub/db";
+import { timeAskedIn, type TimeAsked } from "@memhub/text";
+import { orderBy, uniqBy } from "es-toolkit";
 import type { Caller } from "../kernel/actors.js";
 import type { MemoryFilter } from "../store/filter.js";
-import { comparable, sightOf } from "../store/sight.js";
-import { ARM_DEPTH, asSeen } from "./arm.js";
+import { withIds } from "../store/rows.js";
+import { comparable, sightOf, type Sight } from "../store/sight.js";
+import { ARM_DEPTH, asSeen, type Candidate } from "./arm.js";
 import { cuesIn } from "./cues.js";
+import { findEarlierTexts, indexedAsAt, type EarlierText } from "./earlier-texts.js";
 import type { QuestionVector } from "./embeddings.js";
 import { aboveFloor, atLeast } from "./floor.js";
-import { fuse, type Evidence } from "./fusion.js";
+import { fuse, type Evidence, type Match } from "./fusion.js";
 import { matchEntities } from "./graph-arm.js";
 import { matchKeywords } from "./keyword-arm.js";
-import { withLikelyUpdates } from "./likely-updates.js";
+import { withLikelyEarlier, withLikelyUpdates } from "./likely-updates.js";
 import { rank } from "./ranking.js";
 import { bestOf, type RecallHit } from "./succession.js";
 import { anchorsAmong, neighboursOf, withThreads } from "./threads.js";
-import { INDEX_DEPTH, matchMeaning } from "./vector-arm.js";
-import { viewOf } from "./view.js";
+import { byTimeAlone, matchTime, withDeeds, within, withTime, type TimeMatch } from "./time-arm.js";
+import { INDEX_DEPTH, matchMeaning, type VectorMatch } from "./vector-arm.js";
+import { viewsOf, wantsActive, type Moments, type Views } from "./view.js";
 
 const DEFAULT_LIMIT = 10;
 
-export interface Search {
+export interface Search extends Moments {
   query: string;
   question: QuestionVector | null;
   limit?: number | undefined;
   filter?: MemoryFilter | undefined;
   includeSuperseded?: boolean | undefined;
-  asOf?: Date | undefined;
+  timeZone?: string | undefined;
 }
 
 /** What a question's words lead to, which can be found while it is embedded and searched by meaning. */
 export interface Leads extends Pick<Evidence, "keywords" | "entities"> {
-  periods: Period[];
+  time: TimeAsked;
+  timely: TimeMatch[];
+  earlierTexts: EarlierText[];
 }
 
 export async function findLeads(
   tx: SqlTx,
   asker: Caller,
-  { query, filter = {}, asOf }: Omit<Search, "question">,
+  search: Omit<Search, "question">,
 ): Promise<Leads> {
   const { profile, tenant } = asker;
-  const sight = sightOf(asker);
-  // A superseded memory's relations no longer hold, so the graph is walked without it.
-  const current = viewOf(asker, filter, asOf);
-  const [keywords, entities, periods] = await Promise.all([
-    matchKeywords(
-      tx,
-      tenant.id,
-      query,
-      viewOf(asker, withSuperseded(filter), asOf).eligible,
-      sight,
-    ),
-    matchEntities(tx, tenant.id, query, current.eligible, sight, profile.hops),
-    periodsIn(query, asOf ?? new Date()),
+  const { query, asOf, timeZone } = search;
+  const { views, now, sight, indexed, run } = planOf(asker, search);
+  const time = await timeAskedIn(query, { now, timeZone });
+  const byTime = time.latest || time.during;
+  const byWords = (eligible: Sql) =>
+    matchKeywords(tx, tenant.id, time.words, allOf([eligible, indexed]), sight);
+  const [timely, keywords, entities, earlierTexts] = await Promise.all([
+    byTime ? run((eligible) => matchTime(tx, asker, time, { now, asOf }, eligible)) : [],
+    run(byWords),
+    // A superseded memory's relations no longer hold, so the graph is walked without it.
+    time.bare
+      ? []
+      : matchEntities(
+          tx,
+          tenant.id,
+          query,
+          allOf([views.current.eligible, indexed]),
+          sight,
+          profile.hops,
+        ),
+    asOf && !time.bare
+      ? findEarlierTexts(tx, tenant.id, time.words, asOf, views.all.eligible, sight)
+      : [],
   ]);
-  return { keywords: asSeen(sight, keywords), entities: asSeen(sight, entities), periods };
+  const then = isFull(keywords) ? timeOf(time, timely) : null;
+  const more = then ? await run(byWords, then) : [];
+  return {
+    time,
+    timely: asSeen(sight, timely),
+    keywords: asSeen(sight, [...keywords, ...more]),
+    entities: asSeen(sight, entities),
+    earlierTexts,
+  };
 }
 
 /** The best answers among what the asker may read. Whoever shows them must deliver them. */
@@ -61,40 +85,124 @@ export async function findHits(
   tx: SqlTx,
   asker: Caller,
   search: Search,
-  leads?: Promise<Leads>,
+  found: Promise<Leads> = findLeads(tx, asker, search),
 ): Promise<RecallHit[]> {
   const { profile } = asker;
-  const { query, question, asOf, filter = {}, limit = profile.limit ?? DEFAULT_LIMIT } = search;
-  const view = viewOf(asker, withSuperseded(filter), asOf);
-  const sight = sightOf(asker);
-  const byMeaning = sight === "plain" ? view.eligible : allOf([view.eligible, comparable(sight)]);
-  const [{ periods, ...byWords }, vectors] = await Promise.all([
-    leads ?? findLeads(tx, asker, search),
-    question ? matchMeaning(tx, question, byMeaning, ARM_DEPTH, Math.max(INDEX_DEPTH, limit)) : [],
-  ]);
-  const evidence: Evidence = { ...byWords, question, vectors };
+  const { query, question, asOf, validAt, filter = {} } = search;
+  const { views, now, limit, sight, indexed, run } = planOf(asker, search);
+  const byMeaning = async (eligible: Sql) =>
+    question
+      ? matchMeaning(
+          tx,
+          question,
+          allOf([eligible, indexed, comparable(sight)]),
+          ARM_DEPTH,
+          Math.max(INDEX_DEPTH, limit),
+        )
+      : [];
+  const [leads, vectors] = await Promise.all([found, run(byMeaning)]);
+  const { time, timely } = leads;
 
-  const now = asOf ?? new Date();
-  const { keywordWeight, relevanceFloor } = profile;
-  const matches = aboveFloor(fuse(evidence, keywordWeight), evidence, relevanceFloor);
-  const cues = cuesIn(query, periods, matches);
-  const neighbours = await neighboursOf(tx, anchorsAmong(matches, cues), view.eligible);
-  const supported = atLeast(relevanceFloor ?? 0, withThreads(matches, asSeen(sight, neighbours)));
-  const ranked = rank(supported, cues, now, profile);
+  let matches: readonly Match[];
+  let cues = cuesIn(query, time.periods, []);
+  if (time.bare) {
+    matches = byTimeAlone(timely, leads.keywords, time, now);
+  } else {
+    const then = isFull(vectors) ? timeOf(time, timely) : null;
+    const more = then ? await run(byMeaning, then) : [];
+    const evidence = evidenceOf(leads, [...vectors, ...more], question);
+    const fused = withTime(fuse(evidence, profile.keywordWeight), timely, time, now);
+    const related = withDeeds(aboveFloor(fused, evidence, profile.relevanceFloor), timely);
+    cues = cuesIn(query, time.periods, related);
+    const neighbours = await neighboursOf(tx, anchorsAmong(related, cues), views.current.eligible);
+    matches = atLeast(profile.relevanceFloor ?? 0, withThreads(related, asSeen(sight, neighbours)));
+  }
+  const ranked = rank(matches, cues, now, profile);
   const shown = search.includeSuperseded || filter.statuses?.includes("SUPERSEDED");
   const superseded = wantsActive(filter) ? (shown ? "below" : "replaced") : "ranked";
-  const hits = await bestOf(tx, asker, view, ranked, { limit, superseded, asOf });
-  if (!wantsActive(filter)) return hits;
-  const current = viewOf(asker, { ...filter, statuses: ["ACTIVE"] }, asOf);
-  return withLikelyUpdates(tx, current, hits, { query, ranked, limit, asOf, lift: true });
+  const best = await bestOf(tx, asker, views, ranked, { limit, superseded, time, asOf, validAt });
+  if (!wantsActive(filter)) return best;
+
+  const { current } = viewsOf(asker, { ...filter, statuses: ["ACTIVE"] }, search);
+  const hits = time.past ? await withLikelyEarlier(tx, asker, current, best, asOf) : best;
+  const lift = !(time.past || time.during || time.bare || validAt);
+  return withLikelyUpdates(tx, current, hits.slice(0, limit), { query, ranked, limit, asOf, lift });
 }
 
-function wantsActive({ statuses }: MemoryFilter): boolean {
-  return !statuses?.length || statuses.includes("ACTIVE");
+interface Plan {
+  views: Views;
+  /** The moment from which the question looks back. */
+  now: Date;
+  limit: number;
+  sight: Sight;
+  /** A condition on the row `m`: the indexes have the text that is asked about. */
+  indexed: Sql;
+  /** Runs an arm among all versions, and again among the current ones if the others took their places. */
+  run: <Found extends Candidate>(
+    arm: (eligible: Sql) => Promise<Found[]>,
+    narrowed?: Sql,
+  ) => Promise<Found[]>;
 }
 
-/** A superseded match leads to its active successor. */
-function withSuperseded(filter: MemoryFilter): MemoryFilter {
-  if (!wantsActive(filter)) return filter;
-  return { ...filter, statuses: [...(filter.statuses ?? []), "ACTIVE", "SUPERSEDED"] };
+function planOf(asker: Caller, search: Omit<Search, "question">): Plan {
+  const { asOf, validAt, filter = {}, limit = asker.profile.limit ?? DEFAULT_LIMIT } = search;
+  const views = viewsOf(asker, filter, search);
+  const sight = sightOf(asker);
+  const moment = validAt ?? asOf;
+  return {
+    views,
+    now: moment ?? new Date(),
+    limit,
+    sight,
+    indexed: asOf ? indexedAsAt(asOf, sight) : sql`TRUE`,
+    async run(arm, narrowed = sql`TRUE`) {
+      const found = await arm(allOf([views.all.eligible, narrowed]));
+      // Today's status doesn't tell which were current at another moment.
+      const current = moment ? 0 : found.filter(({ superseded }) => !superseded).length;
+      const crowded = current < found.length && current < Math.max(limit, found.length / 2);
+      if (!crowded || !isFull(found) || views.current === views.all) return found;
+      return uniqBy(
+        [...found, ...(await arm(allOf([views.current.eligible, narrowed])))],
+        ({ id }) => id,
+      );
+    },
+  };
+}
+
+/** Whether an arm had more matches than it brought. */
+function isFull(found: readonly (Candidate & { indexed?: true })[]): boolean {
+  return found.length >= ARM_DEPTH || found[0]?.indexed === true;
+}
+
+/** A condition for the time asked about. Its memories needn't be among the best matches of all times. */
+function timeOf({ bare, during, periods }: TimeAsked, timely: readonly TimeMatch[]): Sql | null {
+  if (bare) return null;
+  if (during) return anyOf(periods.map(within));
+  return timely.length > 0 ? withIds(timely.map(({ id }) => id)) : null;
+}
+
+/** Each arm's matches once, and best first. */
+function evidenceOf(
+  { keywords, entities, earlierTexts }: Leads,
+  vectors: readonly VectorMatch[],
+  question: QuestionVector | null,
+): Evidence {
+  const bestFirst = <Found extends Candidate>(found: Found[], score: keyof Found): Found[] =>
+    orderBy(
+      uniqBy(found, ({ id }) => id),
+      [score],
+      ["desc"],
+    );
+  const byWords = earlierTexts.flatMap(({ candidate, words }) =>
+    words.bm25 > 0 ? [{ ...candidate, ...words }] : [],
+  );
+  const byMeaning = earlierTexts.flatMap(({ candidate, meaning }) =>
+    meaning ? [{ ...candidate, ...meaning }] : [],
+  );
+  return {
+    question,
+    entities,
+    keywords: bestFirst([...keywords, ...byWords], "bm25"),
+    vectors: bestFirst([...vectors, ...byMeaning], "similarity"),
+  };
 }

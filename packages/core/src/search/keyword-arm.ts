@@ -1,5 +1,6 @@
 import { raw, sql, type Sql, type SqlTx } from "@memhub/db";
-import { askedTermsOf } from "@memhub/text";
+import { askedTermsOf, type Keywords } from "@memhub/text";
+import { sumBy } from "es-toolkit";
 import type { Sight } from "../store/sight.js";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
 import { countEligible, idsOf, isAmong, VERY_FEW } from "./breadth.js";
@@ -67,6 +68,33 @@ export async function matchKeywords(
     if (matches.length === ARM_DEPTH) return matches;
   }
   return best(scores(weighed(held, corpus)));
+}
+
+/** The same scores for texts that aren't in the index. */
+export async function scoreKeywords(
+  tx: SqlTx,
+  tenantId: string,
+  question: string,
+  texts: readonly Keywords[],
+  sight: Sight,
+): Promise<Pick<KeywordMatch, "bm25" | "coverage">[]> {
+  const [corpus, terms] = await Promise.all([
+    corpusOf(tx, tenantId),
+    countHolders(tx, tenantId, askedTermsOf(question), sight),
+  ]);
+  const allWeight = sumBy(terms, (term) => idfOf(term, corpus));
+  return texts.map(({ frequencies, termCount }) => {
+    const damping = K1 * (1 - B + (B * termCount) / corpus.meanLength);
+    const counts = [...frequencies];
+    const held = terms.flatMap((term) => {
+      const times = sumBy(counts, ([each, n]) => (each >= term.first && each <= term.last ? n : 0));
+      return times > 0 ? [{ idf: idfOf(term, corpus), times }] : [];
+    });
+    return {
+      bm25: sumBy(held, ({ idf, times }) => (idf * times * (K1 + 1)) / (times + damping)),
+      coverage: sumBy(held, ({ idf }) => idf / allWeight),
+    };
+  });
 }
 
 function idfOf({ weight, holders }: CountedTerm, { size }: Corpus): number {

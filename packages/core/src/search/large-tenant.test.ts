@@ -1,4 +1,5 @@
 import { sql, type Sql, type Tx } from "@memhub/db";
+import { timeAskedIn } from "@memhub/text";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import * as core from "../../test/core.js";
 import { startEmbeddingService } from "../../test/embedding-service.js";
@@ -7,6 +8,7 @@ import { readableBy } from "../kernel/readable.js";
 import { embedQuestion } from "./embeddings.js";
 import { matchEntities } from "./graph-arm.js";
 import { matchKeywords } from "./keyword-arm.js";
+import { matchTime } from "./time-arm.js";
 import { matchMeaning } from "./vector-arm.js";
 
 const service = await startEmbeddingService();
@@ -93,6 +95,15 @@ test("under row-level security, both arms use their indexes", async () => {
   );
   expect(plan).toMatch(/"Index Cond":"[^"]*term = /);
   expect(plan).not.toMatch(/"Seq Scan"[^}]*"Relation Name":"postings"/);
+});
+
+test("the time arm uses its index", async () => {
+  const now = new Date();
+  const time = await timeAskedIn("what happened last month", { now });
+  const moments = { now, asOf: undefined };
+  expect(await planOf((tx) => matchTime(tx, many, time, moments, readableBy(many)))).toMatch(
+    /"Index Name":"memories_by_time"/,
+  );
 });
 
 test("a large tenant among many small ones still gets the vector index", async () => {

@@ -1,14 +1,16 @@
-import { sql, type SqlTx } from "@memhub/db";
+import { sql, type Sql, type SqlTx } from "@memhub/db";
 import { newerThan, updatesToLift, type UpdateLink } from "@memhub/text";
 import { uniqBy } from "es-toolkit";
-import { reaches } from "../kernel/actors.js";
+import { reaches, type Caller } from "../kernel/actors.js";
 import type { Memory } from "../store/memory.js";
+import { contestedAmong } from "../store/reviews.js";
 import { joinEligible } from "./arm.js";
 import type { RecallHit } from "./succession.js";
 import type { View } from "./view.js";
 
 /** How many links are followed from a hit. */
 const LONGEST_CHAIN = 6;
+const PROBABLE = 0.25;
 
 export interface Asking {
   query: string;
@@ -61,6 +63,45 @@ export async function withLikelyUpdates(
     .map((hit) => ({ ...hit, newer: memoriesOf(newerThan(hit.memory.id, links)) }));
 }
 
+/** For a question about the past: puts what the best hit probably updates directly below it. */
+export async function withLikelyEarlier(
+  tx: SqlTx,
+  asker: Caller,
+  view: View,
+  hits: RecallHit[],
+  asOf: Date | undefined,
+): Promise<RecallHit[]> {
+  const [first, ...rest] = hits;
+  if (!first || rest[0]?.past) return hits;
+  const links = await tx.$queryRaw<{ id: string }[]>`
+    SELECT m.id FROM likely_updates u ${joinEligible(sql`u.earlier_id`, view.eligible)}
+    WHERE u.later_id = ${first.memory.id} AND ${probable(asOf)} ORDER BY u.likelihood DESC LIMIT 1`;
+  if (links.length === 0) return hits;
+  const ids = links.map(({ id }) => id);
+  const [memories, contested] = await Promise.all([
+    view.select(tx, ids),
+    contestedAmong(tx, asker, ids, asOf),
+  ]);
+  const earlier = memories.map((memory) => ({
+    ...(rest.find((hit) => hit.memory.id === memory.id) ?? first),
+    memory,
+    contested: contested.has(memory.id),
+    past: true,
+  }));
+  return uniqBy([first, ...earlier, ...rest], ({ memory }) => memory.id);
+}
+
+/** Whether the link `u` is likely enough to count as a change, and held at that moment or holds now. */
+export function probable(moment: Date | undefined): Sql {
+  return sql`u.likelihood >= ${PROBABLE} AND ${undismissed(moment)}`;
+}
+
+function undismissed(moment: Date | undefined): Sql {
+  return moment
+    ? sql`u.created_at <= ${moment} AND coalesce(u.dismissed_at > ${moment}, true)`
+    : sql`u.dismissed_at IS NULL`;
+}
+
 /** The links that lead on from these memories, through memories in the view alone. */
 async function linksFrom(
   tx: SqlTx,
@@ -69,16 +110,13 @@ async function linksFrom(
   asOf: Date | undefined,
 ): Promise<UpdateLink[]> {
   if (ids.length === 0) return [];
-  const holds = asOf
-    ? sql`u.created_at <= ${asOf} AND coalesce(u.dismissed_at > ${asOf}, true)`
-    : sql`u.dismissed_at IS NULL`;
   return tx.$queryRaw`
     WITH RECURSIVE chain (earlier_id, later_id, likelihood, steps) AS (
       SELECT NULL::uuid, id, 1::float8, 0 FROM unnest(${ids}::uuid[]) AS hit (id)
       UNION
       SELECT u.earlier_id, u.later_id, u.likelihood, steps + 1
       FROM chain JOIN likely_updates u ON u.earlier_id = chain.later_id ${joinEligible(sql`u.later_id`, eligible)}
-      WHERE steps < ${LONGEST_CHAIN} AND ${holds}
+      WHERE steps < ${LONGEST_CHAIN} AND ${undismissed(asOf)}
     )
     SELECT DISTINCT earlier_id AS "earlierId", later_id AS "laterId", likelihood FROM chain WHERE steps > 0`;
 }

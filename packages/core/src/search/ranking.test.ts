@@ -13,6 +13,7 @@ const memory = (id: string, more: object = {}) => ({
   importance: 0.5,
   merit: 0,
   occurredAt: now,
+  utcOffset: 0,
   embeddedIn: question.space,
   superseded: false,
   thread: null,

@@ -1,4 +1,5 @@
 import type { RecallProfile } from "../kernel/actors.js";
+import type { Candidate } from "./arm.js";
 import { dateFactor, speakerFactor, substanceFactor, type Cues } from "./cues.js";
 import { relevanceOf, type Match, type Parts } from "./fusion.js";
 
@@ -20,7 +21,7 @@ interface Factors {
   outcomes: number;
 }
 
-/** A score is `keyword + vector + graph + thread`, times each of the factors. */
+/** A score is `keyword + vector + graph + thread + time`, times each of the factors. */
 export interface Explanation extends Parts, Factors {}
 
 export interface Ranked {
@@ -28,7 +29,7 @@ export interface Ranked {
   score: number;
   parts: Parts;
   factors: Factors;
-  superseded: boolean;
+  candidate: Candidate;
 }
 
 /** Best first. */
@@ -47,8 +48,8 @@ export function rank(
       freshness: freshnessOf(candidate.occurredAt, now, profile.freshness),
       outcomes: outcomesOf(candidate.merit * (profile.outcomeWeight ?? 1)),
     };
-    const { id, superseded } = candidate;
-    return { id, score: relevanceOf(parts) * productOf(factors), parts, factors, superseded };
+    const score = relevanceOf(parts) * productOf(factors);
+    return { id: candidate.id, score, parts, factors, candidate };
   });
   // What people say leads from their names to everything, so a spoken turn has to earn its place.
   const linked = matches.filter(({ candidate, parts }) => parts.hops && candidate.speaker === null);
@@ -69,7 +70,8 @@ function productOf({ date, speaker, substance, importance, freshness, outcomes }
 function lift(ranked: Ranked[], linkedIds: ReadonlySet<string>): Ranked[] {
   const linked = ranked.filter(({ id }) => linkedIds.has(id)).slice(0, PLACES.linked);
   const direct = ranked.filter((each) => !linked.includes(each));
-  const least = direct[PLACES.direct - 1]?.score ?? 0;
+  const least =
+    direct.filter(({ candidate }) => !candidate.superseded)[PLACES.direct - 1]?.score ?? 0;
   const lifted = linked.map((each) => {
     if (each.score >= least) return each;
     const graph = each.parts.graph + (least - each.score) / productOf(each.factors);

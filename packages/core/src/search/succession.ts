@@ -1,76 +1,189 @@
-import type { SqlTx } from "@memhub/db";
+import { sql, type Sql, type SqlTx } from "@memhub/db";
+import type { TimeAsked } from "@memhub/text";
+import { uniq, uniqBy } from "es-toolkit";
 import type { Caller } from "../kernel/actors.js";
-import { headsOf } from "../store/links.js";
+import { endsOf, headsOf, holding } from "../store/links.js";
 import type { Memory } from "../store/memory.js";
 import { contestedAmong } from "../store/reviews.js";
 import type { Explanation, Ranked } from "./ranking.js";
-import type { View } from "./view.js";
+import { isInside } from "./time-arm.js";
+import type { Moments, View, Views } from "./view.js";
+
+/** So that one long history leaves room for other answers. */
+const MOST_EARLIER = 3;
 
 export interface RecallHit<Shown = Memory> {
   memory: Shown;
   score: number;
   explanation: Explanation;
   contested: boolean;
+  /** It is an earlier value, and not the one that holds now. */
+  past: boolean;
   /** Later memories that probably update it, likeliest first. */
   newer: Shown[];
 }
 
-export interface Wanted {
+export interface Wanted extends Moments {
   limit: number;
   /** What becomes of a superseded match. `ranked` leaves it where its own score puts it. */
   superseded: "replaced" | "below" | "ranked";
-  asOf: Date | undefined;
+  time: TimeAsked;
+}
+
+/** The matches in one chain, best first, and the version of it that is the answer. */
+interface Family {
+  head: string;
+  matches: Ranked[];
 }
 
 /** Loads the best matches. A superseded one brings in its current successor, at the better score. */
 export async function bestOf(
   tx: SqlTx,
   asker: Caller,
-  view: View,
+  views: Views,
   ranked: readonly Ranked[],
-  { limit, superseded, asOf }: Wanted,
+  wanted: Wanted,
 ): Promise<RecallHit[]> {
+  const { limit, asOf, validAt } = wanted;
+  const found: RecallHit[] = [];
+  const waiting = await familiesOf(tx, ranked, wanted);
+  // A family drops out if its successor is hidden or gone, and the next takes its place.
+  while (found.length < limit && waiting.length > 0) {
+    const next = waiting.splice(0, limit - found.length);
+    const heads = next.map(({ head }) => head);
+    const earlier = await earlierIn(tx, views.all, next, wanted);
+    const below = earlier.flat();
+    const [current, history, contested] = await Promise.all([
+      views.current.select(tx, heads),
+      below.length > 0 ? views.all.select(tx, below) : [],
+      contestedAmong(tx, asker, [...heads, ...below], asOf),
+    ]);
+    const begun = history.filter(({ occurredAt }) => !validAt || occurredAt <= validAt);
+    for (const [place, { head, matches }] of next.entries()) {
+      const members = [
+        ...current.filter(({ id }) => id === head),
+        ...(earlier[place] ?? []).flatMap((id) => begun.filter((memory) => memory.id === id)),
+      ];
+      for (const memory of members) {
+        const own = memory.id === head ? undefined : matches.find(({ id }) => id === memory.id);
+        const { score, parts, factors } = own ?? matches[0]!;
+        found.push({
+          memory,
+          score,
+          explanation: { ...parts, ...factors },
+          contested: contested.has(memory.id),
+          past: memory.status === "SUPERSEDED" || memory.status === "EXPIRED",
+          newer: [],
+        });
+      }
+    }
+  }
+  return uniqBy(found, ({ memory }) => memory.id).slice(0, limit);
+}
+
+async function familiesOf(
+  tx: SqlTx,
+  ranked: readonly Ranked[],
+  { superseded, asOf, validAt }: Wanted,
+): Promise<Family[]> {
   // Today's status says nothing of a past moment, so there every match is looked up.
-  const retired = ranked.filter((match) => asOf || match.superseded).map(({ id }) => id);
-  const heads = await headsOf(tx, superseded === "ranked" ? [] : retired, asOf);
+  const moving = ranked.filter(
+    (match) => superseded !== "ranked" && (asOf ?? validAt ?? match.candidate.superseded),
+  );
+  const ids = moving.map(({ id }) => id);
+  const heads = await (validAt ? endsOf(tx, ids, towards(validAt, asOf)) : headsOf(tx, ids, asOf));
   const families = new Map<string, Ranked[]>();
   for (const match of ranked) {
     const head = heads.get(match.id) ?? match.id;
     families.set(head, [...(families.get(head) ?? []), match]);
   }
+  return [...families].map(([head, matches]) => ({ head, matches }));
+}
 
-  const found: RecallHit[] = [];
-  const waiting = [...families];
-  // A family drops out if its successor is hidden or gone, and the next takes its place.
-  while (found.length < limit && waiting.length > 0) {
-    const next = waiting.splice(0, limit - found.length);
-    const ids = next.flatMap(([head, matches]) => [
-      head,
-      ...(superseded === "below" ? matches.map(({ id }) => id) : []),
+/** For each family, the earlier versions that stand below its head. */
+async function earlierIn(
+  tx: SqlTx,
+  all: View,
+  families: readonly Family[],
+  { superseded, time, asOf, validAt }: Wanted,
+): Promise<string[][]> {
+  if (superseded === "ranked") return [];
+  const asked = time.past
+    ? await earlierValues(tx, all, families, time.past, asOf)
+    : time.during && !validAt
+      ? await valuesDuring(tx, families, time, asOf)
+      : [];
+  return families.map(({ head, matches }, place) => {
+    const matched = matches.filter((match) => match.candidate.superseded || match.id !== head);
+    return uniq([
+      ...uniq(asked[place] ?? [])
+        .filter((id) => id !== head)
+        .slice(0, MOST_EARLIER),
+      ...(superseded === "below" ? matched.map(({ id }) => id) : []),
     ]);
-    const [rows, contested] = await Promise.all([
-      view.select(tx, ids),
-      contestedAmong(tx, asker, ids, asOf),
-    ]);
-    const memories = new Map(rows.map((memory) => [memory.id, memory]));
-    for (const [head, matches] of next) {
-      const members = matches.flatMap((match, place) => [
-        ...(place === 0 ? [{ ...match, id: head }] : []),
-        ...(match.id === head ? [] : [match]),
-      ]);
-      for (const { id, score, parts, factors } of members) {
-        const memory = memories.get(id);
-        const hidden = superseded === "replaced" && memory?.status === "SUPERSEDED";
-        if (memory && !hidden)
-          found.push({
-            memory,
-            score,
-            explanation: { ...parts, ...factors },
-            contested: contested.has(id),
-            newer: [],
-          });
-      }
-    }
-  }
-  return found.slice(0, limit);
+  });
+}
+
+/** The value before the head, and before the one that the question fits best, which it may name. */
+async function earlierValues(
+  tx: SqlTx,
+  { eligible }: View,
+  families: readonly Family[],
+  past: "previous" | "original",
+  asOf: Date | undefined,
+): Promise<string[][]> {
+  const ends = families.map(({ head, matches }) => [head, matches[0]?.id ?? head] as const);
+  const heads = families.map(({ head }) => head);
+  const step = predecessorOf(asOf, eligible);
+  const [rows, originals] = await Promise.all([
+    tx.$queryRaw<{ id: string; earlier: string | null; copy: boolean }[]>`
+      SELECT id, (${step} LIMIT 1) AS earlier, EXISTS (
+        SELECT FROM supersessions l WHERE l.memory_id = walk.id AND l.basis = 'MERGED' AND ${holding(asOf)}
+      ) AS copy FROM unnest(${ends.flat()}::uuid[]) AS walk (id)`,
+    endsOf(tx, past === "original" ? heads : [], step),
+  ]);
+  const links = new Map(rows.map((row) => [row.id, row]));
+  return ends.map(([head, best]) =>
+    [
+      originals.get(head),
+      links.get(head)?.earlier,
+      links.get(best)?.copy ? null : best,
+      links.get(best)?.earlier,
+    ].filter((id) => typeof id === "string"),
+  );
+}
+
+/** The versions that began in the periods and, if there is a subject, the one that held as they ended. */
+async function valuesDuring(
+  tx: SqlTx,
+  families: readonly Family[],
+  { periods, bare }: TimeAsked,
+  asOf: Date | undefined,
+): Promise<string[][]> {
+  const ended = Math.max(
+    ...periods.map(({ until }) => until).filter((until) => until <= Date.now()),
+  );
+  const heads = bare || ended === -Infinity ? [] : families.map(({ head }) => head);
+  const held = await endsOf(tx, heads, towards(new Date(Math.max(0, ended - 1)), asOf));
+  return families.map(({ head, matches }) => [
+    ...matches.filter(({ candidate }) => isInside(candidate, periods)).map(({ id }) => id),
+    held.get(head) ?? head,
+  ]);
+}
+
+/** Selects what `walk.id` replaced, the latest first. A merged copy says the same, and is no earlier value. */
+function predecessorOf(asOf: Date | undefined, condition: Sql): Sql {
+  return sql`
+    SELECT m.id FROM supersessions l JOIN memories m ON m.id = l.memory_id
+    WHERE l.successor_id = walk.id AND ${holding(asOf)} AND l.basis <> 'MERGED' AND ${condition}
+    ORDER BY m.occurred_at DESC, m.id DESC`;
+}
+
+/** Selects the version beside `walk.id` that is nearer to the one that was true at the moment. */
+function towards(moment: Date, asOf: Date | undefined): Sql {
+  const cameLater = sql`(SELECT occurred_at FROM memories WHERE id = walk.id) > ${moment}`;
+  return sql`
+    (SELECT m.id FROM supersessions l JOIN memories m ON m.id = l.successor_id
+     WHERE l.memory_id = walk.id AND ${holding(asOf)} AND m.occurred_at <= ${moment})
+    UNION ALL (${predecessorOf(asOf, cameLater)})`;
 }

@@ -21,6 +21,7 @@ export interface ThreadNeighbour extends Candidate {
 /** The matches whose neighbours are worth a look. */
 export function anchorsAmong(matches: readonly Match[], cues: Cues): Candidate[] {
   return matches
+    .filter(({ candidate }) => !candidate.superseded)
     .map(({ candidate, parts }) => ({
       candidate,
       promise: relevanceOf(parts) * dateFactor(candidate, cues),

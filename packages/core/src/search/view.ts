@@ -1,8 +1,10 @@
-import { sql, type Sql, type SqlTx } from "@memhub/db";
+import { allOf, sql, type Sql, type SqlTx } from "@memhub/db";
+import { union, without } from "es-toolkit";
 import type { Caller } from "../kernel/actors.js";
 import { readableBy } from "../kernel/readable.js";
 import { columnsOf, FIXED_FIELDS } from "../store/fields.js";
 import { matching, type MemoryFilter } from "../store/filter.js";
+import { holding } from "../store/links.js";
 import type { Memory } from "../store/memory.js";
 import { memoryColumns, withIds } from "../store/rows.js";
 import { sightOf } from "../store/sight.js";
@@ -14,9 +16,49 @@ export interface View {
   select(tx: SqlTx, ids: readonly string[]): Promise<Memory[]>;
 }
 
-export function viewOf(caller: Caller, filter: MemoryFilter, asOf?: Date): View {
+export interface Moments {
+  /** What the hub held then. */
+  asOf?: Date | undefined;
+  /** What was true then. */
+  validAt?: Date | undefined;
+}
+
+export interface Views {
+  /** What can be an answer. */
+  current: View;
+  /** That, and the other versions of it, which lead to it when they match. */
+  all: View;
+}
+
+export function viewsOf(caller: Caller, filter: MemoryFilter, { asOf, validAt }: Moments): Views {
+  const having = (statuses: MemoryFilter["statuses"], more?: Sql): View =>
+    viewOf(caller, { ...filter, statuses }, asOf, more);
+  if (!wantsActive(filter)) {
+    const view = having(filter.statuses, validAt && trueAt(caller, validAt, asOf));
+    return { current: view, all: view };
+  }
+  const standing = union(without(filter.statuses ?? [], "SUPERSEDED"), ["ACTIVE"] as const);
+  if (!validAt) return { current: having(standing), all: having([...standing, "SUPERSEDED"]) };
+
+  const ever = union(standing, ["SUPERSEDED", "EXPIRED"] as const);
+  const replacesOne = sql`EXISTS (SELECT FROM supersessions l WHERE l.successor_id = m.id)`;
+  return {
+    current: having(ever, trueAt(caller, validAt, asOf)),
+    all: having(ever, sql`m.occurred_at <= ${validAt} OR ${replacesOne}`),
+  };
+}
+
+export function wantsActive({ statuses }: MemoryFilter): boolean {
+  return !statuses?.length || statuses.includes("ACTIVE");
+}
+
+function viewOf(caller: Caller, filter: MemoryFilter, asOf?: Date, more?: Sql): View {
   const readable = readableBy(caller);
-  const wanted = sql`${matching(filter, sightOf(caller), asOf)} AND ${readable}`;
+  const wanted = allOf([
+    matching(filter, sightOf(caller), asOf),
+    readable,
+    ...(more ? [more] : []),
+  ]);
   if (!asOf) {
     return {
       eligible: wanted,
@@ -44,4 +86,23 @@ function asItWas(moment: Date): Sql {
            ${columnsOf(FIXED_FIELDS, "m")}, r.supplied_fields AS supplied,
            m.successes, m.partials, m.failures
     FROM memory_revisions r, memory_statuses s WHERE ${held(sql`r`)} AND ${held(sql`s`)}`;
+}
+
+/** Whether the memory `m` had begun by the moment, and had neither expired nor given way. */
+function trueAt(caller: Caller, moment: Date, asOf?: Date): Sql {
+  const unexpired = (row: Sql): Sql => sql`coalesce(${row}.expires_at > ${moment}, true)`;
+  // A key's value that came late, or that has expired, has no link from the one before it.
+  const unlinkedRival = sql`
+    SELECT FROM memories rival
+    WHERE rival.key = m.key AND rival.status IN ('SUPERSEDED', 'EXPIRED')
+      AND (rival.project, rival.scope, rival.fleet_id) IS NOT DISTINCT FROM (m.project, m.scope, m.fleet_id)
+      AND (m.scope <> 'AGENT' OR rival.author_id = m.author_id)
+      AND rival.occurred_at > m.occurred_at AND rival.occurred_at <= ${moment} AND ${unexpired(sql`rival`)}
+      AND ${asOf ? sql`rival.created_at <= ${asOf}` : sql`TRUE`} AND ${readableBy(caller, "rival")}`;
+  return sql`
+    m.occurred_at <= ${moment} AND ${unexpired(sql`m`)}
+    AND (m.status <> 'SUPERSEDED' OR EXISTS (
+      SELECT FROM supersessions l JOIN memories successor ON successor.id = l.successor_id
+      WHERE l.memory_id = m.id AND ${holding(asOf)} AND successor.occurred_at > ${moment}))
+    AND NOT EXISTS (${unlinkedRival})`;
 }

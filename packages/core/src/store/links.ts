@@ -72,22 +72,40 @@ export function holding(moment?: Date): Sql {
 }
 
 /** For each superseded memory, the id at the end of its chain, readable or not. */
-export async function headsOf(
+export function headsOf(
   tx: SqlTx,
   ids: readonly string[],
   moment?: Date,
 ): Promise<Map<string, string>> {
+  return endsOf(
+    tx,
+    ids,
+    sql`SELECT successor_id FROM supersessions l WHERE l.memory_id = walk.id AND ${holding(moment)}`,
+  );
+}
+
+/** For each memory from which `step` leads on, where it ends. `step` selects the id after `walk.id`. */
+export async function endsOf(
+  tx: SqlTx,
+  ids: readonly string[],
+  step: Sql,
+): Promise<Map<string, string>> {
   if (ids.length === 0) return new Map();
+  // A walk stops where another began, so that a chain is walked once for all its members.
   const rows = await tx.$queryRaw<{ origin: string; id: string }[]>`
     WITH RECURSIVE walk (origin, id, steps) AS (
       SELECT id, id, 0 FROM unnest(${ids}::uuid[]) AS given (id)
       UNION ALL
-      SELECT origin, next.successor_id, steps + 1 FROM walk, LATERAL (
-        SELECT successor_id FROM supersessions l WHERE l.memory_id = walk.id AND ${holding(moment)} LIMIT 1
-      ) next WHERE steps < ${LONGEST_CHAIN}
+      SELECT origin, next.id, steps + 1 FROM walk, LATERAL (${step} LIMIT 1) next (id)
+      WHERE steps < ${LONGEST_CHAIN} AND (steps = 0 OR walk.id <> ALL (${ids}::uuid[]))
     )
     SELECT DISTINCT ON (origin) origin, id FROM walk WHERE steps > 0 ORDER BY origin, steps DESC`;
-  return new Map(rows.map(({ origin, id }) => [origin, id]));
+  const stops = new Map(rows.map(({ origin, id }) => [origin, id]));
+  const endFrom = (id: string): string => {
+    for (let legs = 0; legs < stops.size && stops.has(id); legs++) id = stops.get(id) ?? id;
+    return id;
+  };
+  return new Map(rows.map(({ origin }) => [origin, endFrom(origin)]));
 }
 
 /** Whether the link `l` says that its memory is now a part of a merged one. */

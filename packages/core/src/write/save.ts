@@ -2,6 +2,7 @@ import { sql, type Sql } from "@memhub/db";
 import { isSameAudience } from "../kernel/audience.js";
 import type { SqlChange } from "../kernel/hub.js";
 import { digestOf, newId, newSalt } from "../kernel/ids.js";
+import type { LocalMoment } from "../kernel/input.js";
 import { isCallerType } from "../kernel/kinds.js";
 import { addToGraph, removeFromGraph } from "../search/graph.js";
 import { addToIndex, addToMaskedIndex, removeFromIndex } from "../search/indexing.js";
@@ -49,15 +50,16 @@ export async function insertMemory(
   const { draft, version } = prepared;
   const now = change.now();
   const fields = { ...draft, ...version, occurredAt: draft.supplied.occurredAt ?? now };
+  const { utcOffset = 0 }: LocalMoment = fields.occurredAt;
   const salt = newSalt();
   const [memory] = await change.tx.$queryRaw<Memory[]>`
     WITH m AS (
       INSERT INTO memories (
         id, author_id, status, revision, created_at, updated_at, ${columnsOf(FIXED_FIELDS)},
-        ${REVISED}, ${DERIVED})
+        ${REVISED}, ${DERIVED}, utc_offset)
       VALUES (
         ${id}, ${draft.authorId}, ${status}, 1, ${now}, ${now}, ${valuesOf(FIXED_FIELDS, fields)},
-        ${revisionValues(change, prepared)})
+        ${revisionValues(change, prepared)}, ${utcOffset}::int)
       ON CONFLICT (tenant_id, fingerprint) WHERE status IN ('ACTIVE', 'HELD') DO NOTHING
       RETURNING *
     ), revision AS (${keepRevision(change, salt)}

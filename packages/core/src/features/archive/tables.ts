@@ -26,7 +26,8 @@ export const ARCHIVED: ReadonlyMap<string, readonly string[]> = new Map(
       purge_receipts_after_days receipts_since`),
     memories: columns(`
       id author_id status revision created_at updated_at supplied term_count embedded_in fingerprint
-      successes partials failures merit speaker asks tells_time compared ${columnsOf(ALL_FIELDS).text}`),
+      successes partials failures merit speaker asks tells_time compared utc_offset
+      ${columnsOf(ALL_FIELDS).text}`),
     memory_revisions: columns(`
       memory_id revision editor_id valid_from valid_to salt supplied_fields
       ${columnsOf(REVISED_FIELDS).text}`),

@@ -6,10 +6,11 @@ import { actingAs } from "../../kernel/callers.js";
 import { findMember } from "../../kernel/directory.js";
 import { notFound } from "../../kernel/errors.js";
 import type { Hub } from "../../kernel/hub.js";
-import { moment, optional, parse, text } from "../../kernel/input.js";
+import { moment, optional, parse, text, timeZone } from "../../kernel/input.js";
 import { LIMITS } from "../../kernel/limits.js";
 import { assertRole } from "../../kernel/rights.js";
 import { inRoutineChange } from "../../ledger/change.js";
+import { withMeanings } from "../../search/earlier-texts.js";
 import { embedQuestion } from "../../search/embeddings.js";
 import { findHits, findLeads } from "../../search/hits.js";
 import type { RecallHit } from "../../search/succession.js";
@@ -26,6 +27,8 @@ const recallInput = z.object({
   includeSuperseded: optional(z.boolean()),
   asOf: optional(moment),
   newer: optional(z.boolean()),
+  validAt: optional(moment),
+  timeZone: optional(timeZone),
   brief: optional(z.boolean()),
   asAgent: optional(z.string()),
 });
@@ -49,8 +52,15 @@ export async function recall(hub: Hub, caller: Caller, input: RecallInput): Prom
   // No transaction waits for the embedder. What is shown is read, and permitted, in the second. That
   // one may wait for the first, which is ahead of it in the queue for a connection.
   const embedding = embedQuestion(hub, query);
-  const leads = hub.db.inRoutine(caller.tenant.id, (tx) => findLeads(tx, asker, search));
+  const leads = hub.db
+    .inRoutine(caller.tenant.id, (tx) => findLeads(tx, asker, search))
+    .then(async (found) => ({
+      ...found,
+      earlierTexts: await withMeanings(hub, found.earlierTexts, embedding),
+    }));
   const question = await Promise.race([embedding, leads.then(() => embedding)]);
+  // Only with `asOf` do the leads wait for the embedder too.
+  if (asked.asOf) await leads;
 
   // A read-only key leaves a receipt too.
   const answer = await inRoutineChange(hub, { ...caller, readOnly: false }, async (read) => {
