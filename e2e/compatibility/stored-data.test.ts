@@ -26,12 +26,41 @@ async function expectWhole(url: string, { adminKey, headHash, reads, recalls }: 
   expect(await admin.verifyAudit({ savedHash: headHash })).toMatchObject({ intact: true });
 }
 
+/** A fingerprint is stored, so a release that changes what goes into it must still know the older ones. */
+async function expectRepeatKnown(url: string, { adminKey }: Answers) {
+  const admin = createClient({ url, key: adminKey });
+  const [stored] = (await admin.memories({ filter: { sourcePrefix: "runbooks/vault" } })).nodes;
+  const {
+    id,
+    author,
+    content,
+    tags,
+    metadata,
+    key,
+    project,
+    thread,
+    source,
+    occurredAt,
+    expiresAt,
+    revision,
+  } = stored!;
+  const { secret } = await admin.issueKey({ ownerId: author.id });
+  const given = { content, tags, metadata, key, project, thread, source, occurredAt, expiresAt };
+  expect(await createClient({ url, key: secret }).remember(given)).toMatchObject({
+    duplicate: true,
+    memory: { id, revision },
+  });
+}
+
 describe.each(releases())("what release $version stored", (release) => {
   const answers: Answers = release.unpack("answers");
 
   test("in its database is migrated, and reads as it did", async () => {
     const storage = await databaseAt(Object.keys(release.migrations), release.unpack("database"));
-    await withServer({ storage }, ({ url }) => expectWhole(url, answers));
+    await withServer({ storage }, async ({ url }) => {
+      await expectWhole(url, answers);
+      await expectRepeatKnown(url, answers);
+    });
   });
 
   test("in an archive is imported, and reads as it did until a column is lost", async () => {
@@ -43,6 +72,7 @@ describe.each(releases())("what release $version stored", (release) => {
       expect(await firstDifference(url, reads)).toBeNull();
       await hub.db.define("UPDATE api_keys SET name = NULL");
       expect(await firstDifference(url, reads)).toMatchObject({ field: "apiKeys" });
+      await expectRepeatKnown(url, answers);
     });
   });
 

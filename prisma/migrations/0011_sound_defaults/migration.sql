@@ -24,30 +24,6 @@ CALL separate_tenants('masked_postings', 'SELECT, INSERT, DELETE');
 CREATE INDEX memories_with_personal_data ON memories (tenant_id, id) WHERE pii <> '{}';
 GRANT UPDATE (personal) ON mentions, relations TO memhub_app;
 
--- A merged memory used to take the time of its merge. It is as old as its latest source.
-DO $$
-DECLARE
-  tenant uuid;
-  merged uuid;
-BEGIN
-  PERFORM set_config('memhub.directory', 'on', true);
-  FOREACH tenant IN ARRAY ARRAY(SELECT id FROM tenants) LOOP
-    PERFORM set_config('memhub.tenant', tenant::text, true);
-    -- Oldest first, because a merged memory may be the source of a later one.
-    FOR merged IN
-      SELECT DISTINCT successor_id FROM supersessions
-      WHERE tenant_id = tenant AND basis = 'MERGED' ORDER BY 1
-    LOOP
-      UPDATE memories SET occurred_at = (
-        SELECT max(source.occurred_at) FROM supersessions l
-        JOIN memories source ON (source.tenant_id, source.id) = (l.tenant_id, l.memory_id)
-        WHERE l.tenant_id = tenant AND l.successor_id = merged AND l.basis = 'MERGED')
-      WHERE tenant_id = tenant AND id = merged;
-    END LOOP;
-  END LOOP;
-  PERFORM set_config('memhub.directory', '', true), set_config('memhub.tenant', '', true);
-END $$;
-
 -- Tags, metadata and source have joined the fingerprint, after a dot. The hub completes the older
 -- fingerprints as it starts, and this index, empty from then on, finds them.
 CREATE INDEX memories_with_short_fingerprints ON memories (tenant_id, id)

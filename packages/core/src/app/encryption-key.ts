@@ -29,7 +29,8 @@ export async function openKeyring(config: HubConfig, db: Database, log: Logger):
     const secrets = saved ? [...given, saved] : [...given];
     const holdsIt = named === undefined || secrets.some((secret) => keyIdOf(secret) === named);
     // A key that nothing needs may be replaced, but not unasked where a replica may be using it.
-    const mayReplace = !inUse.has(named ?? "") && (alone || given.length > 0);
+    const chosen = given.length > 0 || secrets.some((secret) => inUse.has(keyIdOf(secret)));
+    const mayReplace = !inUse.has(named ?? "") && (alone || chosen);
     if (!holdsIt && !mayReplace) return keyringOf(secrets, null, false);
 
     const sealing = secrets[0] ?? (await makeKey(file).catch(orNothing));

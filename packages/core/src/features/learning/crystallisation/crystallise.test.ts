@@ -107,6 +107,13 @@ test("the nightly job merges in every tenant that hasn't turned it off", async (
     expect(await on.statusesOf(...on.pair)).toEqual(["ARCHIVED", "ARCHIVED"]),
   );
   expect(await off.statusesOf(...off.pair)).toEqual(["ACTIVE", "ACTIVE"]);
+
+  // As release 0.1.0 forgot sources: without a thought for the merged memory.
+  await hub.db.inTenant(on.tenant.id, async (tx) => {
+    await tx.$executeRaw`UPDATE memories SET status = 'DELETED' WHERE status = 'ARCHIVED'`;
+    await hub.db.jobs.add(tx, NIGHTLY, "again", {});
+  });
+  await eventually(async () => expect(await on.answers(on.ada, SAID)).toEqual([]));
 });
 
 async function merged() {

@@ -6,8 +6,10 @@ import type { Hub } from "../../../kernel/hub.js";
 import { parse } from "../../../kernel/input.js";
 import { assertRole } from "../../../kernel/rights.js";
 import { inChange, theHubIn } from "../../../ledger/change.js";
+import { IS_MERGED } from "../../../store/links.js";
 import { mergeEach } from "./crystallise.js";
 import { findDuplicates } from "./duplicates.js";
+import { followSources } from "./follow.js";
 
 export const NIGHTLY = "crystallise-nightly";
 const CRYSTALLISE = "crystallise";
@@ -42,6 +44,13 @@ function enqueue(hub: Hub, tenantId: string): Promise<void> {
 }
 
 async function crystalliseTenant(hub: Hub, tenantId: string): Promise<void> {
+  // Release 0.1.0 left a merged memory in place when its sources were forgotten.
+  await inChange(
+    hub,
+    theHubIn(tenantId),
+    (change) => followSources(change, IS_MERGED),
+    "background",
+  );
   const groups = await findDuplicates(hub, tenantId);
   const merged = await mergeEach(hub, theHubIn(tenantId), groups.slice(0, GROUPS_A_JOB));
   if (groups.length > merged.length && merged.some(Boolean)) await enqueue(hub, tenantId);
