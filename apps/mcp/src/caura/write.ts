@@ -52,7 +52,6 @@ type Batch = Omit<Item, "content"> & { items: unknown[] };
 
 function inputOf(session: Session, given: Item, attempt?: string): RememberInput {
   return {
-    related: false,
     content: given.content,
     type: given.memory_type,
     importance: given.weight,
