@@ -12,8 +12,14 @@ interface Quoted {
   author: { name: string };
 }
 
+interface SettleDialogProps {
+  later: Quoted;
+  earlier: Quoted[];
+  onSettled?: () => void;
+}
+
 /** Asks which of the earlier memories a later one has outdated. The others then hold beside it. */
-export function SettleDialog({ later, earlier }: { later: Quoted; earlier: Quoted[] }): ReactNode {
+export function SettleDialog({ later, earlier, onSettled }: SettleDialogProps): ReactNode {
   return (
     <FormDialog
       title="Which does it replace?"
@@ -31,6 +37,7 @@ export function SettleDialog({ later, earlier }: { later: Quoted; earlier: Quote
           keeps,
           reason,
         });
+        onSettled?.();
         const waiting =
           possibleConflicts.length > 0
             ? ` ${count(possibleConflicts.length, "review")} opened.`

@@ -13,12 +13,14 @@ interface HitProps {
   rank: number;
   /** The highest score, which fills the bar. */
   best: number;
+  onSettled: () => void;
 }
 
 export function Hit({
   hit: { memory, score, contested, newer, explanation },
   rank,
   best,
+  onSettled,
 }: HitProps): ReactNode {
   const { manage } = useRights();
   const { keyword, vector, graph, thread, time, importance, freshness } = explanation;
@@ -75,7 +77,7 @@ export function Hit({
               {manage && (
                 <DialogButton
                   className="ghost push"
-                  dialog={<SettleDialog later={update} earlier={[memory]} />}
+                  dialog={<SettleDialog later={update} earlier={[memory]} onSettled={onSettled} />}
                 >
                   Settle
                 </DialogButton>

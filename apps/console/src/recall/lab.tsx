@@ -164,6 +164,7 @@ export function Lab(): ReactNode {
               <ol className="stack" aria-label="Hits">
                 {hits.map((hit, index) => (
                   <Hit
+                    onSettled={() => void answer.refetch()}
                     key={hit.memory.id}
                     hit={hit}
                     rank={index + 1}
