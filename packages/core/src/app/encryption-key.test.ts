@@ -107,3 +107,15 @@ test("with no key set, only the first process makes one, and older webhooks wait
   expect([await urlsIn(shared), await tablesHolding("t0ken")]).toEqual([[url], []]);
   expect(await urlsIn(await start({ dataDir: maker }))).toEqual([url]);
 });
+
+test("an embedded hub makes its key beside its database, and no other while webhooks need that one", async () => {
+  const { dataDir, start, create, urlsIn } = await deployment();
+  const storage = { kind: "embedded", dataDir } as const;
+  await create(await start({ storage }));
+  expect(await urlsIn(await start({ storage }))).toEqual([url]);
+
+  const bare = await scratchFolder();
+  const moved = await start({ storage: { ...storage, dataDir: bare } });
+  await expect(create(moved)).rejects.toThrow("encryption.key");
+  expect(await readdir(bare)).toEqual([]);
+});
