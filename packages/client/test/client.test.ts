@@ -3,7 +3,7 @@ import { readSettings, startServer, type RunningServer } from "@memhub/api";
 import { createClient, listAll, MemhubError, paginate, type Client } from "@memhub/client";
 import { buildSchema } from "graphql";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { freshStorage } from "../../db/test/storage.js";
+import { encryptionKeys, freshStorage } from "../../db/test/storage.js";
 
 let server: RunningServer;
 let key: string;
@@ -11,7 +11,7 @@ let hub: Client;
 
 beforeAll(async () => {
   const settings = readSettings({ MEMHUB_EMBEDDING_MODEL: "none" });
-  const config = { ...settings, storage: await freshStorage(), standalone: true };
+  const config = { ...settings, encryptionKeys, storage: await freshStorage(), standalone: true };
   server = await startServer({ host: "127.0.0.1", port: 0, config });
   key = server.founded!.adminKey.secret;
   hub = createClient({ url: server.url, key });
