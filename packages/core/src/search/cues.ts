@@ -3,6 +3,8 @@ import type { Candidate } from "./arm.js";
 import type { Match } from "./fusion.js";
 
 const ON_THE_DATE = 3;
+/** From this fit on, a memory is inside a period and not only near it. */
+const INSIDE = 0.75;
 const TELLS_WHEN = 1.3;
 const OTHER_SPEAKER = 0.7;
 /** A turn says its fill from this many terms. A shorter one, or a question, loses up to so much. */
@@ -22,6 +24,10 @@ export function cuesIn(question: string, periods: Period[], among: readonly Matc
   const speakers = new Set(among.flatMap(({ candidate }) => candidate.speaker ?? []));
   const named = speakers.size > 0 ? mentionedKeys(question).filter((key) => speakers.has(key)) : [];
   return { periods, asksWhen: ASKS_WHEN.test(question), speakers: new Set(named) };
+}
+
+export function isInside(candidate: Candidate, periods: readonly Period[]): boolean {
+  return fitOf(candidate, periods) >= INSIDE;
 }
 
 export function dateFactor(candidate: Candidate, cues: Cues): number {

@@ -22,6 +22,9 @@ const OPENING_SHARE = 0.3;
  */
 const GRAPH_WEIGHT = { related: 0.25, named: 0.15 };
 
+/** Matches beyond an arm's depth, found for their time, keep their order in this much of its scale. */
+const TAIL = 0.03;
+
 export interface Evidence {
   keywords: KeywordMatch[];
   vectors: VectorMatch[];
@@ -72,14 +75,8 @@ export function fuse(
 ): Match[] {
   const chosen = keywordWeight === undefined ? null : 1 - keywordWeight;
   const weight = question ? (chosen ?? vectorWeight(question.familiarity, keywords)) : 0;
-  const scaleBm25 = scaleOf(
-    keywords.map(({ bm25 }) => bm25),
-    ARM_DEPTH,
-  );
-  const scaleMeaning = scaleOf(
-    vectors.map(meaningOf),
-    vectors[0]?.indexed ? INDEX_DEPTH : ARM_DEPTH,
-  );
+  const scaleBm25 = scaleOf(keywords, ({ bm25 }) => bm25, ARM_DEPTH);
+  const scaleMeaning = scaleOf(vectors, meaningOf, vectors[0]?.indexed ? INDEX_DEPTH : ARM_DEPTH);
 
   const matches = new Map<string, Match>();
   const add = (candidate: Candidate, parts: Partial<Parts>): void => {
@@ -122,9 +119,23 @@ function between(from: number, to: number, share: number): number {
   return from + (to - from) * Math.min(1, Math.max(0, share));
 }
 
-/** An arm that had few candidates is scaled from zero: its last is not thereby a poor one. */
-function scaleOf(scores: number[], depth: number): (score: number) => number {
-  const low = Math.min(...scores, scores.length < depth / 2 ? 0 : Infinity);
+/**
+ * From the last of the best `depth` current matches to the best of all. An arm that had few is scaled
+ * from zero: its last is not thereby a poor one.
+ */
+function scaleOf<Found extends Candidate>(
+  found: readonly Found[],
+  scoreOf: (match: Found) => number,
+  depth: number,
+): (score: number) => number {
+  const scores = found.map(scoreOf);
+  const best = found.filter(({ superseded }) => !superseded).slice(0, depth);
+  const low = best.length < depth / 2 ? Math.min(0, ...scores) : Math.min(...best.map(scoreOf));
   const range = Math.max(...scores) - low;
-  return (score) => (range > 1e-9 ? (score - low) / range : 1);
+  const least = Math.min(...scores);
+  const tail = least < low ? TAIL : 0;
+  return (score) => {
+    if (score < low) return (tail * (score - least)) / (low - least);
+    return between(tail, 1, range > 1e-9 ? (score - low) / range : 1);
+  };
 }

@@ -12,7 +12,7 @@ import type { QuestionVector } from "./embeddings.js";
 import { aboveFloor, atLeast } from "./floor.js";
 import { fuse, type Evidence, type Match } from "./fusion.js";
 import { matchEntities } from "./graph-arm.js";
-import { matchKeywords } from "./keyword-arm.js";
+import { matchKeywords, type KeywordMatch } from "./keyword-arm.js";
 import { withLikelyEarlier, withLikelyUpdates } from "./likely-updates.js";
 import { rank } from "./ranking.js";
 import { bestOf, type RecallHit } from "./succession.js";
@@ -49,11 +49,13 @@ export async function findLeads(
   const { views, now, sight, indexed, run } = planOf(asker, search);
   const time = await timeAskedIn(query, { now, timeZone });
   const byTime = time.latest || time.during;
-  const byWords = (eligible: Sql) =>
-    matchKeywords(tx, tenant.id, time.words, allOf([eligible, indexed]), sight);
+  const byWords =
+    (words: string) =>
+    (eligible: Sql): Promise<KeywordMatch[]> =>
+      matchKeywords(tx, tenant.id, words, allOf([eligible, indexed]), sight);
   const [timely, keywords, entities, earlierTexts] = await Promise.all([
     byTime ? run((eligible) => matchTime(tx, asker, time, { now, asOf }, eligible)) : [],
-    run(byWords),
+    run(byWords(time.words)),
     // A superseded memory's relations no longer hold, so the graph is walked without it.
     time.bare
       ? []
@@ -69,12 +71,16 @@ export async function findLeads(
       ? findEarlierTexts(tx, tenant.id, time.words, asOf, views.all.eligible, sight)
       : [],
   ]);
-  const then = isFull(keywords) ? timeOf(time, timely) : null;
-  const more = then ? await run(byWords, then) : [];
+  // A memory of the day asked about lacks nothing for not spelling that day out.
+  const undated = time.spelt.reduce((rest, date) => rest.replace(date, " "), time.words);
+  const then = isFull(keywords) || time.spelt.length > 0 ? timeOf(time, timely) : null;
+  const more = then ? await run(byWords(undated), then) : [];
+  const bm25s = new Map(keywords.map(({ id, bm25 }) => [id, bm25]));
+  const timed = more.map((match) => ({ ...match, bm25: bm25s.get(match.id) ?? match.bm25 }));
   return {
     time,
     timely: asSeen(sight, timely),
-    keywords: asSeen(sight, [...keywords, ...more]),
+    keywords: asSeen(sight, [...timed, ...keywords]),
     entities: asSeen(sight, entities),
     earlierTexts,
   };
@@ -90,7 +96,7 @@ export async function findHits(
   const { profile } = asker;
   const { query, question, asOf, validAt, filter = {} } = search;
   const { views, now, limit, sight, indexed, run } = planOf(asker, search);
-  const byMeaning = async (eligible: Sql) =>
+  const byMeaning = async (eligible: Sql): Promise<VectorMatch[]> =>
     question
       ? matchMeaning(
           tx,

@@ -5,12 +5,14 @@ import type { Caller } from "../kernel/actors.js";
 import { endsOf, headsOf, holding } from "../store/links.js";
 import type { Memory } from "../store/memory.js";
 import { contestedAmong } from "../store/reviews.js";
+import { isInside } from "./cues.js";
 import type { Explanation, Ranked } from "./ranking.js";
-import { isInside } from "./time-arm.js";
 import type { Moments, View, Views } from "./view.js";
 
 /** So that one long history leaves room for other answers. */
 const MOST_EARLIER = 3;
+/** For a question about the past, a fact that has changed gains this much, among so many of the best. */
+const HAS_CHANGED = { factor: 1.5, among: 10 };
 
 export interface RecallHit<Shown = Memory> {
   memory: Shown;
@@ -33,7 +35,7 @@ export interface Wanted extends Moments {
 /** The matches in one chain, best first, and the version of it that is the answer. */
 interface Family {
   head: string;
-  matches: Ranked[];
+  matches: [Ranked, ...Ranked[]];
 }
 
 /** Loads the best matches. A superseded one brings in its current successor, at the better score. */
@@ -44,12 +46,15 @@ export async function bestOf(
   ranked: readonly Ranked[],
   wanted: Wanted,
 ): Promise<RecallHit[]> {
-  const { limit, asOf, validAt } = wanted;
+  const { limit, asOf, validAt, time } = wanted;
   const found: RecallHit[] = [];
   const waiting = await familiesOf(tx, ranked, wanted);
   // A family drops out if its successor is hidden or gone, and the next takes its place.
   while (found.length < limit && waiting.length > 0) {
-    const next = waiting.splice(0, limit - found.length);
+    const next = waiting.splice(
+      0,
+      Math.max(limit - found.length, time.past ? HAS_CHANGED.among : 0),
+    );
     const heads = next.map(({ head }) => head);
     const earlier = await earlierIn(tx, views.all, next, wanted);
     const below = earlier.flat();
@@ -59,24 +64,26 @@ export async function bestOf(
       contestedAmong(tx, asker, [...heads, ...below], asOf),
     ]);
     const begun = history.filter(({ occurredAt }) => !validAt || occurredAt <= validAt);
-    for (const [place, { head, matches }] of next.entries()) {
-      const members = [
-        ...current.filter(({ id }) => id === head),
-        ...(earlier[place] ?? []).flatMap((id) => begun.filter((memory) => memory.id === id)),
-      ];
-      for (const memory of members) {
+    const answers = next.map(({ head, matches }, place) => {
+      const versions = (earlier[place] ?? []).flatMap((id) =>
+        begun.filter((each) => each.id === id),
+      );
+      const gain = time.past && versions.length > 0 ? HAS_CHANGED.factor : 1;
+      const hits = [...current.filter(({ id }) => id === head), ...versions].map((memory) => {
         const own = memory.id === head ? undefined : matches.find(({ id }) => id === memory.id);
-        const { score, parts, factors } = own ?? matches[0]!;
-        found.push({
+        const { score, parts, factors } = own ?? matches[0];
+        return {
           memory,
-          score,
-          explanation: { ...parts, ...factors },
+          score: score * gain,
+          explanation: { ...parts, ...factors, date: factors.date * gain },
           contested: contested.has(memory.id),
           past: memory.status === "SUPERSEDED" || memory.status === "EXPIRED",
           newer: [],
-        });
-      }
-    }
+        };
+      });
+      return { score: matches[0].score * gain, hits };
+    });
+    found.push(...answers.toSorted((a, b) => b.score - a.score).flatMap(({ hits }) => hits));
   }
   return uniqBy(found, ({ memory }) => memory.id).slice(0, limit);
 }
@@ -92,10 +99,11 @@ async function familiesOf(
   );
   const ids = moving.map(({ id }) => id);
   const heads = await (validAt ? endsOf(tx, ids, towards(validAt, asOf)) : headsOf(tx, ids, asOf));
-  const families = new Map<string, Ranked[]>();
+  const families = new Map<string, Family["matches"]>();
   for (const match of ranked) {
     const head = heads.get(match.id) ?? match.id;
-    families.set(head, [...(families.get(head) ?? []), match]);
+    const others = families.get(head);
+    families.set(head, others ? [...others, match] : [match]);
   }
   return [...families].map(([head, matches]) => ({ head, matches }));
 }
@@ -132,25 +140,30 @@ async function earlierValues(
   past: "previous" | "original",
   asOf: Date | undefined,
 ): Promise<string[][]> {
-  const ends = families.map(({ head, matches }) => [head, matches[0]?.id ?? head] as const);
   const heads = families.map(({ head }) => head);
+  const fitting = families.map(
+    ({ head, matches }) => matches.find(({ id }) => id !== head)?.id ?? head,
+  );
   const step = predecessorOf(asOf, eligible);
   const [rows, originals] = await Promise.all([
-    tx.$queryRaw<{ id: string; earlier: string | null; copy: boolean }[]>`
-      SELECT id, (${step} LIMIT 1) AS earlier, EXISTS (
-        SELECT FROM supersessions l WHERE l.memory_id = walk.id AND l.basis = 'MERGED' AND ${holding(asOf)}
-      ) AS copy FROM unnest(${ends.flat()}::uuid[]) AS walk (id)`,
-    endsOf(tx, past === "original" ? heads : [], step),
+    tx.$queryRaw<{ id: string; earlier: string | null; later: string | null }[]>`
+      SELECT id, (${step} LIMIT 1) AS earlier, (
+        SELECT successor_id FROM supersessions l
+        WHERE l.memory_id = walk.id AND l.basis <> 'MERGED' AND ${holding(asOf)} LIMIT 1
+      ) AS later FROM unnest(${[...heads, ...fitting]}::uuid[]) AS walk (id)`,
+    endsOf(tx, past === "original" ? fitting : [], step),
   ]);
   const links = new Map(rows.map((row) => [row.id, row]));
-  return ends.map(([head, best]) =>
-    [
-      originals.get(head),
-      links.get(head)?.earlier,
-      links.get(best)?.copy ? null : best,
-      links.get(best)?.earlier,
-    ].filter((id) => typeof id === "string"),
-  );
+  return families.map(({ head, matches: [best] }, place) => {
+    const fit = links.get(fitting[place] ?? head);
+    return [
+      past === "original" && fit ? (originals.get(fit.id) ?? (fit.later && fit.id)) : null,
+      // Of several memories that the head replaced at once, the question is about the one it fits.
+      fit?.later === head ? fit.id : links.get(head)?.earlier,
+      fit?.later ? fit.id : null,
+      links.get(best.id)?.earlier,
+    ].filter((id) => typeof id === "string");
+  });
 }
 
 /** The versions that began in the periods and, if there is a subject, the one that held as they ended. */

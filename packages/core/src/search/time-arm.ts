@@ -7,6 +7,7 @@ import { readableBy } from "../kernel/readable.js";
 import { holding } from "../store/links.js";
 import { shownPostings, sightOf, type Sight } from "../store/sight.js";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, type Candidate } from "./arm.js";
+import { isInside } from "./cues.js";
 import { NO_PARTS, relevanceOf, type Match, type Parts } from "./fusion.js";
 import { INDEXED } from "./indexing.js";
 import type { KeywordMatch } from "./keyword-arm.js";
@@ -14,8 +15,6 @@ import { probable } from "./likely-updates.js";
 
 /** No writer's clock is further from UTC. */
 const WIDEST_OFFSET_MS = 14 * 3600 * 1000;
-/** From this fit on, a memory is inside a period and not only near it. */
-const INSIDE = 0.75;
 /** "What changed" ranks what else happened below the changes. */
 const UNSOUGHT = 0.5;
 /**
@@ -68,10 +67,6 @@ export async function matchTime(
   if (lists.length === 0) return [];
   const rows = await tx.$queryRaw<TimeMatch[]>`${Prisma.join(lists, " UNION ALL ")}`;
   return uniqBy(orderBy(rows, ["sought"], ["desc"]), ({ id }) => id);
-}
-
-export function isInside(candidate: Candidate, periods: readonly Period[]): boolean {
-  return fitOf(candidate, periods) >= INSIDE;
 }
 
 /** Whether the memory `m` replaces, or probably updates, one that the asker may read. */
@@ -146,6 +141,8 @@ export function withTime(
   const share = 1 - Math.max(0, ...named);
   const sought = new Set(found.filter((match) => match.sought).map(({ id }) => id));
   const timed = inside.map(({ candidate, parts }) => {
+    // What someone says on a day is mostly not of that day.
+    if (candidate.speaker !== null && time.subject.length > 1) return { candidate, parts };
     const part = IN_PERIOD.any + (sought.has(candidate.id) ? IN_PERIOD.sought : 0);
     const shortfall = IN_PERIOD.words * (parts.coverage ?? 0) - relevanceOf(parts);
     return { candidate, parts: { ...parts, time: Math.max(share * part, shortfall) } };
@@ -173,11 +170,15 @@ function latestFirst(matches: Match[], now: Date): Match[] {
     coverage: most(({ coverage }) => coverage),
     similarity: most(({ similarity }) => similarity),
   };
+  const begun = matches.filter(({ candidate }) => candidate.occurredAt <= now);
+  const byWords = best.coverage >= LEAST_COVERAGE;
   const contends = ({ coverage, similarity }: Parts): boolean =>
-    (coverage ?? 0) >= Math.max(LEAST_COVERAGE, NEARLY * best.coverage) ||
-    (similarity !== null && similarity >= NEARLY * best.similarity);
+    (byWords && (coverage ?? 0) >= NEARLY * best.coverage) ||
+    (similarity !== null &&
+      similarity >= NEARLY * best.similarity &&
+      (!byWords || coverage === null));
   const contenders = orderBy(
-    matches.filter(({ candidate, parts }) => candidate.occurredAt <= now && contends(parts)),
+    begun.filter(({ parts }) => contends(parts)),
     [({ candidate }) => +candidate.occurredAt, ({ candidate }) => candidate.id],
     ["desc"],
   );

@@ -69,6 +69,7 @@ test("a day is the asker's, or with no zone the writer's", async () => {
   const question = "what happened on 5 February 2024";
   expect(await answers(question)).toEqual(["The crane arrived."]);
   expect(await answers(question, { timeZone: "Europe/Lisbon" })).toEqual(["The crane left."]);
+  expect((await answers("what did the crane do on 5 February 2024"))[0]).toBe("The crane arrived.");
   await expect(answers(question, { timeZone: "Mars/Olympus" })).rejects.toMatchObject({
     code: "BAD_USER_INPUT",
     message: expect.stringContaining("timeZone is not a time zone"),
@@ -125,6 +126,17 @@ test("a question about the past brings earlier values below the current one, mar
   expect(await marked("Who had the two years' contract 45 days ago?")).toEqual([
     [HORN, false],
     [BEEPER, true],
+  ]);
+});
+
+test("a question about the past prefers a fact that has changed", async () => {
+  const { on, answers } = await diary();
+  const { id } = await on(50, "The visitors' car park is on Mill Lane.");
+  await on(9, "Guests go to the new garage.", { supersedes: [id] });
+  await on(5, "The visitors' car park is free.");
+  expect(await answers("What was the visitors' car park before?", { limit: 2 })).toEqual([
+    "Guests go to the new garage.",
+    "The visitors' car park is on Mill Lane.",
   ]);
 });
 

@@ -20,6 +20,7 @@ test.each([
   ["what broke last week", "2026-03-02T12:00Z", 1],
   ["what broke last week", "2026-03-10T12:00Z", 0.9],
   ["checkout is down today", "2026-03-11T09:00Z", 0.25],
+  ["who edited the Sunday paper?", "2026-03-08T09:00Z", 0.25],
   ["who owns billing today?", "2026-03-11T09:00Z", 0.25],
   ["which billing jobs failed today?", "2026-03-11T09:00Z", 1],
   ["the deploy failed yesterday, how do I roll back?", "2026-03-10T12:00Z", 0.25],
@@ -103,6 +104,8 @@ test.each([
   "why not deploy app:latest",
   "what should I check before a deploy",
   "checks before deploy",
+  "what's required before a deploy",
+  "quem faz a última milha",
   "which tool is used to sign builds",
   "how do I roll back to the previous version",
   "what is the first step",
@@ -118,6 +121,7 @@ test.each([
     seeks: null,
     doer: null,
     subject: expect.any(Array),
+    spelt: [],
     words: question,
   });
 });
@@ -126,6 +130,7 @@ test.each([
   ["What was the limit before?", "previous"],
   ["Where did we use to meet?", "previous"],
   ["Who ran the desk before Imran?", "previous"],
+  ["Which tool came before Ticketon?", "previous"],
   ["what is the previous address", "previous"],
   ["Qual era o limite antes do aumento?", "previous"],
   ["Wer war früher zuständig?", "previous"],

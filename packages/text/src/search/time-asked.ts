@@ -25,6 +25,8 @@ export interface TimeAsked {
   subject: string[];
   /** The question without the words that only say when, since an answer needn't have those. */
   words: string;
+  /** The dates in `words`, which an answer may spell out. */
+  spelt: string[];
 }
 
 /** Whole words in scripts that part them, and anywhere in those that don't. */
@@ -40,15 +42,15 @@ const ASKS = /[?？]|^\s*(?:wh|how|did|any|list|show|tell|give|summar|recap)/i;
 const STILL_RUNNING = /^(?:today|this)\b/i;
 const PAST_TENSE = anyOf("was, were, did, didn't, had");
 const PRESENT_TENSE = anyOf(
-  "is, are, am, do, does, don't, doesn't, should, must, can, will, needs?, how to, what to",
+  "is, are, am, do, does, don't, doesn't, should, must, can, will, needs?, how to, what to, (?:what|who|where)'s(?! happened| changed| been)",
 );
 
 const ORIGINAL = anyOf(`originally, initially, at first, originalmente, inicialmente, ursprünglich,
-  anfangs, à l'origine, initialement, au départ, изначально, 最初, 起初, 原本, 当初, 元々`);
+  anfangs, à l'origine, initialement, au départ, изначально, 最初, 最早, 起初, 原本, 当初, 元々`);
 const PREVIOUS = anyOf(`previously, formerly, in the past, before (?:that|this|then|now),
   (?<=what(?: is|'s) the )(?:previous|former), anteriormente, antigamente, antiguamente, costumavam?,
   solían?, früher, vorher, zuvor, auparavant, autrefois, in precedenza, vroeger, раньше, прежде,
-  以前, 原来, 原先, 过去是, 前は`);
+  以前, 原来, 原先, 前是, 过去是, 前は`);
 /** These also stand in "what should I check before a deploy", so they count by the question's tense. */
 const IF_PAST = {
   original: anyOf("original, initial"),
@@ -56,21 +58,24 @@ const IF_PAST = {
   before: anyOf("before, prior to, until"),
   first: anyOf("first"),
 };
-const PAST_VERB = /\b(?:\w{2,}[a-df-z]ed|^who \w*[^s\W])\b|\bbefore\W*$/i;
+const PAST_VERB =
+  /\b(?:\w{2,}[a-df-z]ed|came|went|ran|led|took|held|kept|made|paid|sent|built|^who \w*[^s\W])\b|\bbefore\W*$/i;
 const FOREIGN_BEFORE = anyOf(`antes, anterior, antig[oa]s?, antigu[oa]s?, avant, ancien(?:ne)?s?,
   précédente?, vor, bevor, alte[nrs]?, vorherige[nrs]?, prima, precedente, 之前, 旧`);
 const FOREIGN_PAST_TENSE =
   anyOf(String.raw`eram?, eran, foi, fue, tinham?, tenían?, \p{L}+[aá]va(?:m|mos)?,
-  \p{L}+[aá]ba(?:n|mos)?, \p{L}+[aí]amos, étai(?:t|ent), avai(?:t|ent), \p{L}+ions, war(?:en)?, hatten?,
+  \p{L}+[aá]ba(?:n|mos)?, \p{L}+[aí]amos, \p{L}+ían?, étai(?:t|ent), avai(?:t|ent), \p{L}+ions, war(?:en)?, hatten?,
   (?<=之前.*)(?:是|用的)`);
 
-const LATEST = anyOf(`(?<!at the )latest(?! tag), newest, most recent(?:ly)?, recently, lately,
-  last time, mais recentes?, más recientes?, recentemente, recientemente, ultimamente, últimamente,
-  neueste[nrs]?, zuletzt, kürzlich, plus récente?s?, récemment, недавно, 最近一次, 最近, 最新, 上一次`);
+const LATEST =
+  anyOf(`(?<!at the )latest(?! tag), newest, most recent(?:ly)?, last time, mais recentes?,
+  más recientes?, neueste[nrs]?, zuletzt, plus récente?s?, 最近一次, 最新, 上一次`);
+/** "Deploys lately" asks for the newest, but a longer question is about one event, whenever it was. */
+const LATELY =
+  anyOf(`recent(?:ly)?, lately, recentemente, recientemente, ultimamente, últimamente, kürzlich,
+  récemment, недавно, 最近`);
 /** "The last deploy" is the newest, but "the last step" and "how long does it last" are not. */
-const LATEST_IF_PAST = anyOf(
-  `recent, (?<!(?:long|days|hours) .*)last(?! (?:name|step|resort|day of))`,
-);
+const LATEST_IF_PAST = anyOf(`(?<!(?:long|days|hours) .*)last(?! (?:name|step|resort|day of))`);
 const FOREIGN_LAST = anyOf("últim[oa]s?, letzte[nrs]?, derni(?:er|ère)s?");
 
 const CHANGES = anyOf(`chang(?:e|es|ed), updat(?:e|es|ed), different, mudou, mudanças?, cambió,
@@ -99,9 +104,9 @@ export async function timeAskedIn(question: string, clock: Clock): Promise<TimeA
 
   const plain = undated.replace(LITERAL, "_");
   const present = has(plain, PRESENT_TENSE) && !has(plain, PAST_TENSE);
-  const pastCue = pastCueIn(plain, present, english);
-  const weakLatest = [LATEST_IF_PAST, ...(english ? [] : [FOREIGN_LAST])];
-  const latestCues = [LATEST, ...weakLatest].filter((cue) => has(plain, cue));
+  const pastCue = pastCueIn(plain, present);
+  const weakLatest = [LATEST_IF_PAST, ...(has(plain, FOREIGN_PAST_TENSE) ? [FOREIGN_LAST] : [])];
+  const latestCues = [LATEST, LATELY, ...weakLatest].filter((cue) => has(plain, cue));
   const cues = [...(pastCue ? [pastCue.cue] : []), ...latestCues];
 
   const subject = subjectTermsOf(
@@ -111,15 +116,18 @@ export async function timeAskedIn(question: string, clock: Clock): Promise<TimeA
   const bare = subject.length === 0 && (dates.length > 0 || cues.length > 0 || whatIsNew);
   const latest = bare
     ? dates.length === 0
-    : has(plain, LATEST) || (!present && latestCues.length > 0);
+    : has(plain, LATEST) ||
+      (!present && latestCues.some((cue) => cue !== LATELY || subject.length <= FEW_TERMS));
 
   const asksAbout = bare || (!present && (ASKS.test(text) || subject.length <= FEW_TERMS));
   // "Who owns billing today?" asks how things stand, and not what happened today.
   const howThingsStand = subject.length > 1 && !has(plain, PAST_TENSE) && !/\Bed\b/.test(plain);
-  const sure = dates.filter(
-    (date) =>
-      date.kind === "exact" || (asksAbout && !(howThingsStand && STILL_RUNNING.test(date.text))),
-  );
+  const sure = dates.filter((date) => {
+    if (date.kind === "exact") return true;
+    // In "the Sunday edition", the day is part of a name.
+    if (date.kind === "loose" && text.includes(`the ${date.text.trim()}`)) return bare;
+    return asksAbout && !(howThingsStand && STILL_RUNNING.test(date.text));
+  });
   const periods = dates.flatMap((date) =>
     date.periods.map((period) => ({
       ...period,
@@ -134,7 +142,7 @@ export async function timeAskedIn(question: string, clock: Clock): Promise<TimeA
   // An answer may spell out "3 May", but its "last week" was another week.
   const spelt = dates.filter(({ kind }) => kind !== "relative").map((date) => date.text);
   const dropped = [
-    ...(pastCue ? [pastCue.cue] : []),
+    ...(pastCue && pastCue.cue !== IF_PAST.first ? [pastCue.cue] : []),
     ...(latest ? latestCues : []),
     ...(during || latest ? [CHANGES, ASKING] : []),
   ];
@@ -150,6 +158,7 @@ export async function timeAskedIn(question: string, clock: Clock): Promise<TimeA
     seeks: during || bare ? seeks : null,
     doer: during ? (DOER.exec(text)?.[1] ?? null) : null,
     subject,
+    spelt,
     words: bare ? spelt.join(" ") : dropped.length + relative.length > 0 ? shortened : question,
   };
 }
@@ -157,7 +166,6 @@ export async function timeAskedIn(question: string, clock: Clock): Promise<TimeA
 function pastCueIn(
   text: string,
   present: boolean,
-  english: boolean,
 ): { past: "previous" | "original"; cue: RegExp } | undefined {
   const past = has(text, PAST_TENSE);
   const rules = [
@@ -167,7 +175,7 @@ function pastCueIn(
     ["previous", IF_PAST.previous, !present],
     ["previous", IF_PAST.before, past || (!present && PAST_VERB.test(text))],
     ["original", IF_PAST.first, past],
-    ["previous", FOREIGN_BEFORE, !english && has(text, FOREIGN_PAST_TENSE)],
+    ["previous", FOREIGN_BEFORE, has(text, FOREIGN_PAST_TENSE)],
   ] as const;
   const rule = rules.find(([, cue, applies]) => applies && has(text, cue));
   return rule && { past: rule[0], cue: rule[1] };
@@ -215,7 +223,8 @@ function withEnglishDates(text: string): string {
 }
 
 function relativePhrases(): NonNullable<typeof phrases> {
-  const formatIn = (language: string) => new Intl.RelativeTimeFormat(language, { numeric: "auto" });
+  const formatIn = (language: string): Intl.RelativeTimeFormat =>
+    new Intl.RelativeTimeFormat(language, { numeric: "auto" });
   const [source, ...others] = ["en", ...LANGUAGES].map(formatIn);
   const english = new Map<string, string>();
   for (const unit of ["day", "week", "month", "year"] as const) {
