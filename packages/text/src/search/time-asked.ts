@@ -45,18 +45,25 @@ const PRESENT_TENSE = anyOf(
   "is, are, am, do, does, don't, doesn't, should, must, can, will, needs?, how to, what to, (?:what|who|where)'s(?! happened| changed| been)",
 );
 
-const ORIGINAL = anyOf(`originally, initially, at first, originalmente, inicialmente, ursprünglich,
+const ORIGINAL =
+  anyOf(`originally, initially, at first, to begin with, start(?:ed)? out, originalmente, inicialmente, ursprünglich,
   anfangs, à l'origine, initialement, au départ, изначально, 最初, 最早, 起初, 原本, 当初, 元々`);
-const PREVIOUS = anyOf(`previously, formerly, in the past, before (?:that|this|then|now),
+const PREVIOUS =
+  anyOf(`previously, formerly, predecessor, back then, in the past, before (?:that|this|then|now),
   (?<=what(?: is|'s) the )(?:previous|former), anteriormente, antigamente, antiguamente, costumavam?,
   solían?, früher, vorher, zuvor, auparavant, autrefois, in precedenza, vroeger, раньше, прежде,
   以前, 原来, 原先, 前是, 过去是, 前は`);
 /** These also stand in "what should I check before a deploy", so they count by the question's tense. */
 const IF_PAST = {
   original: anyOf("original, initial"),
-  previous: anyOf(`previous, former, earlier, old, (?<!(?:is|are|be|been|being|get) )used? to`),
+  previous: anyOf(
+    `previous, former, prior(?! to), earlier, old, (?<!(?:is|are|be|been|being|get) )used? to`,
+  ),
   before: anyOf("before, prior to, until"),
   first: anyOf("first"),
+  replaced: anyOf(
+    "replaced?, (?:move|switch|migrate|change)d? (?:away |over )?(?:from|off), once, back when",
+  ),
 };
 const PAST_VERB =
   /\b(?:\w{2,}[a-df-z]ed|came|went|ran|led|took|held|kept|made|paid|sent|built|^who \w*[^s\W])\b|\bbefore\W*$/i;
@@ -175,6 +182,7 @@ function pastCueIn(
     ["previous", IF_PAST.previous, !present],
     ["previous", IF_PAST.before, past || (!present && PAST_VERB.test(text))],
     ["original", IF_PAST.first, past],
+    ["previous", IF_PAST.replaced, past],
     ["previous", FOREIGN_BEFORE, has(text, FOREIGN_PAST_TENSE)],
   ] as const;
   const rule = rules.find(([, cue, applies]) => applies && has(text, cue));
