@@ -145,7 +145,7 @@ export class EntityResolver {
     @Root() { id }: graph.Entity,
     @Args(() => NeighbourhoodArgs) args: NeighbourhoodArgs,
   ): Promise<graph.Neighbourhood> {
-    return graph.neighbourhoodOf(hub, caller, { ...args, id });
+    return graph.neighbourhoodOf(hub, caller, Object.assign(args, { id }));
   }
 }
 

@@ -1,4 +1,4 @@
-import { BREAK, visit, type GraphQLResolveInfo } from "graphql";
+import { Kind, type GraphQLResolveInfo, type SelectionSetNode } from "graphql";
 import { Field } from "type-graphql";
 
 type TypeOf = NonNullable<Parameters<typeof Field>[0]>;
@@ -13,11 +13,16 @@ export function Optional(type: TypeOf, description: string): PropertyDecorator {
   return Field(type, { description, nullable: true });
 }
 
-/** Whether the operation asks for a field of this name, below the one being resolved or in any fragment. */
+/**
+ * Whether the operation asks for a field of this name, below the one being resolved or in any
+ * fragment. A receipt must not name memories that the reply leaves out.
+ */
 export function asksFor({ fieldNodes, fragments }: GraphQLResolveInfo, name: string): boolean {
-  let found = false;
-  for (const node of [...fieldNodes, ...Object.values(fragments)]) {
-    visit(node, { Field: (field) => ((found ||= field.name.value === name) ? BREAK : undefined) });
-  }
-  return found;
+  const mentions = ({ selectionSet }: { selectionSet?: SelectionSetNode | undefined }): boolean =>
+    (selectionSet?.selections ?? []).some(
+      (each) =>
+        each.kind !== Kind.FRAGMENT_SPREAD &&
+        ((each.kind === Kind.FIELD && each.name.value === name) || mentions(each)),
+    );
+  return [...fieldNodes, ...Object.values(fragments)].some(mentions);
 }

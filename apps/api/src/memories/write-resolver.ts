@@ -52,7 +52,8 @@ export class WriteResolver {
     @Arg("input", () => RememberInput) input: RememberInput,
     @Info() info: GraphQLResolveInfo,
   ): Promise<memories.Remembered> {
-    return memories.remember(hub, caller, asksFor(info, "related") ? input : withoutRelated(input));
+    if (!asksFor(info, "related")) input.related = false;
+    return memories.remember(hub, caller, input);
   }
 
   @Mutation(() => [RememberResult], {
@@ -65,11 +66,8 @@ export class WriteResolver {
     inputs: RememberInput[],
     @Info() info: GraphQLResolveInfo,
   ): Promise<memories.RememberResult[]> {
-    return memories.rememberMany(
-      hub,
-      caller,
-      asksFor(info, "related") ? inputs : inputs.map(withoutRelated),
-    );
+    if (!asksFor(info, "related")) for (const input of inputs) input.related = false;
+    return memories.rememberMany(hub, caller, inputs);
   }
 
   @Mutation(() => Memory, { description: "Edits a memory, keeping the revision before." })
@@ -79,9 +77,4 @@ export class WriteResolver {
   ): Promise<core.DeliveredMemory> {
     return memories.updateMemory(hub, caller, input);
   }
-}
-
-/** A receipt must not name memories that the reply leaves out. */
-function withoutRelated(input: RememberInput): RememberInput {
-  return { ...input, related: false };
 }

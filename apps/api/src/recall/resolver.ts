@@ -216,7 +216,8 @@ export class RecallResolver {
     @Arg("input", () => RecallInput) input: RecallInput,
     @Info() info: GraphQLResolveInfo,
   ): Promise<recall.Recall> {
-    return recall.recall(hub, caller, asksFor(info, "newer") ? input : { ...input, newer: false });
+    if (!asksFor(info, "newer")) input.newer = false;
+    return recall.recall(hub, caller, input);
   }
 
   @Query(() => Embedding, { description: "Whether memories can be found by meaning." })

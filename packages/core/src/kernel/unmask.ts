@@ -146,7 +146,8 @@ function bySource(
   for (const sentence of edited) {
     let sources = unchanged[` ${sentence.text}`];
     if (!sources) {
-      if ((comparisons += candidates.length) > MOST_COMPARISONS) throw unclear("its markers", masking);
+      if ((comparisons += candidates.length) > MOST_COMPARISONS)
+        throw unclear("its markers", masking);
       const likeness = candidates.map((each) => sharedWords(sentence, each));
       const best = Math.max(...likeness);
       sources = candidates.filter((_, place) => likeness[place] === best);

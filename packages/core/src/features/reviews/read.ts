@@ -73,8 +73,7 @@ export async function listReviews(
     memoryId ? sql`r.memory_id = ${memoryId} OR r.rival_id = ${memoryId}` : sql`TRUE`,
   ]);
   const start = await feedCursor(hub, caller);
-  const place =
-    status === "OPEN" ? sql`coalesce(${doubtShown()}, ${BLOCKING}), r.id` : sql`r.id`;
+  const place = status === "OPEN" ? sql`coalesce(${doubtShown()}, ${BLOCKING}), r.id` : sql`r.id`;
   const last = sql`SELECT ${window.after}::uuid AS id, (SELECT rival_id FROM reviews WHERE id = ${window.after}::uuid)`;
   const unseen = window.after ? sql`(${place}) < (SELECT ${place} FROM (${last}) r)` : sql`TRUE`;
   const rest = sql`ORDER BY (${place}) DESC LIMIT ${window.take}`;

@@ -144,9 +144,7 @@ test("a reviewer's edit of a masked skill keeps what the markers hid, and can't 
   });
   const approve = (skillEdit: object) =>
     core.decideReview(hub, reviewer, { id: review.id, decision: "APPROVE", skillEdit });
-  await expect(approve({ body: "Call [PHONE]00000000." })).rejects.toThrow(
-    "no longer be masked",
-  );
+  await expect(approve({ body: "Call [PHONE]00000000." })).rejects.toThrow("no longer be masked");
   const [shown] = await core.findSkillInstructions(hub, reviewer, [version.id]);
   await approve({
     description: shown!.description,
