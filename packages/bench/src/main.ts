@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
+import { currentSuite } from "./current/suite.js";
 import { feedSuite } from "./feed/suite.js";
 import { learningSuite } from "./learning/suite.js";
 import { privacySuite } from "./privacy/suite.js";
@@ -7,7 +8,6 @@ import { recallSuite } from "./recall/suite.js";
 import { run } from "./run.js";
 import { speedSuite } from "./speed/suite.js";
 import type { Options, Suite } from "./suite.js";
-import { supersessionSuite } from "./supersession/suite.js";
 import { render } from "./table.js";
 
 const program = new Command("npm run bench --").description(
@@ -41,7 +41,7 @@ function count(given: string): number {
 
 add("recall", "how often the right memory comes back", recallSuite);
 add("privacy", "how well personal data is found", privacySuite);
-add("supersession", "how well updates are told from look-alikes", supersessionSuite).option(
+add("current", "whether the current fact comes first", currentSuite).option(
   "--pairs <file>",
   "labelled pairs to use instead of updates.jsonl",
   path,

@@ -12,6 +12,7 @@ export interface Agent extends Client {
 }
 
 export interface Tenant {
+  admin: Client;
   addAgent: (fleet?: string, trust?: TrustTier) => Promise<Agent>;
 }
 
@@ -22,6 +23,7 @@ export async function createTenant({ url, operator }: Hub): Promise<Tenant> {
     throw new Error("The hub has no embedding model, so its figures would mislead.");
   }
   return {
+    admin,
     async addAgent(fleet = "default", trust = "STANDARD") {
       const { key } = await admin.createAgent({ name: `agent-${randomUUID()}`, fleet, trust });
       return { ...createClient({ url, key: key.secret, timeoutMs: PATIENCE_MS }), key: key.secret };

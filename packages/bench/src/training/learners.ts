@@ -6,14 +6,14 @@ export interface Example {
   label: boolean;
 }
 
-const STEPS = 300;
-const BOOSTING = { trees: 300, depth: 4, rate: 0.06, penalty: 10, featureShare: 0.4, bins: 24 };
+const DESCENT = { steps: 200, rate: 0.1, momentum: 0.9 };
+const BOOSTING = { trees: 300, depth: 4, rate: 0.08, penalty: 10, featureShare: 0.4, bins: 24 };
 
 function rounded(value: number): number {
   return Math.round(value * 1000) / 1000;
 }
 
-/** Logistic regression with a squared penalty, by AdaGrad. Features in fewer than `least` rows are left out. */
+/** Logistic regression with a squared penalty, by AdaGrad with momentum. Features in fewer than `least` rows are left out. */
 export function fitLinear(
   examples: readonly Example[],
   penalty: number,
@@ -23,9 +23,10 @@ export function fitLinear(
   for (const { features } of examples) {
     for (const name in features) counts.set(name, (counts.get(name) ?? 0) + 1);
   }
-  const newWeight = (): { value: number; slope: number; squares: number } => ({
+  const newWeight = (): Record<"value" | "slope" | "speed" | "squares", number> => ({
     value: 0,
     slope: 0,
+    speed: 0,
     squares: 1e-9,
   });
   const bias = newWeight();
@@ -42,7 +43,7 @@ export function fitLinear(
     ),
   }));
 
-  for (let step = 0; step < STEPS; step++) {
+  for (let step = 0; step < DESCENT.steps; step++) {
     for (const { inputs, label } of rows) {
       const score = inputs.reduce((sum, { weight, input }) => sum + weight.value * input, 0);
       const error = likelihoodOf(score) - +label;
@@ -51,7 +52,8 @@ export function fitLinear(
     for (const weight of [bias, ...weights.values()]) {
       const slope = weight.slope + (weight === bias ? 0 : penalty * weight.value);
       weight.squares += slope ** 2;
-      weight.value -= (0.5 * slope) / Math.sqrt(weight.squares);
+      weight.speed = DESCENT.momentum * weight.speed + slope / Math.sqrt(weight.squares);
+      weight.value -= DESCENT.rate * weight.speed;
       weight.slope = 0;
     }
   }

@@ -9,7 +9,7 @@ export type Note = Pick<LogEntry, "id" | "content" | "replaces">;
 
 /** Memories in the order written, and questions about them. No text is in two folds. */
 export interface Tenant {
-  kind: "logs" | "pairs" | "facts" | "chats";
+  kind: "logs" | "pairs" | "facts" | "chains" | "chats";
   fold: number;
   memories: Note[];
   questions: LogQuestion[];
@@ -19,6 +19,7 @@ const fact = z.object({
   query: z.string(),
   fact: z.string(),
   update: z.string(),
+  nextUpdate: z.string().optional(),
   lookAlikes: z.tuple([z.string(), z.string()]),
 });
 type Fact = z.output<typeof fact>;
@@ -35,6 +36,7 @@ export async function readTenants(folder: string): Promise<Tenant[]> {
   return [
     ...logs.map((log, at): Tenant => ({ ...log, kind: "logs", fold: at % FOLDS })),
     ...factsByFold.flatMap(tenantsOfFacts),
+    ...factsByFold.flatMap(tenantsOfChains),
     ...chats.map(({ turns }, at): Tenant => ({
       kind: "chats",
       fold: at % FOLDS,
@@ -67,5 +69,20 @@ function tenantsOfFacts(facts: Fact[], fold: number): Tenant[] {
       questions: told.map(({ question }) => question),
     });
     return [tenantOf("facts", stories), ...stories.map((story) => tenantOf("pairs", [story]))];
+  });
+}
+
+/** A fact that changes twice, after one that has nothing to do with it. */
+function tenantsOfChains(facts: Fact[], fold: number): Tenant[] {
+  return facts.flatMap(({ query, fact: content, update, nextUpdate }, at): Tenant[] => {
+    if (nextUpdate === undefined) return [];
+    const memories = [
+      { id: "unrelated", content: facts.at(at - 1)?.fact ?? "", replaces: [] },
+      { id: "fact", content, replaces: [] },
+      { id: "update", content: update, replaces: ["fact"] },
+      { id: "next", content: nextUpdate, replaces: ["update"] },
+    ];
+    const questions = [{ category: "current", query, evidence: ["next"] }];
+    return [{ kind: "chains", fold, memories, questions }];
   });
 }

@@ -13,7 +13,7 @@ import type { Search } from "./search.js";
 import { FOLDS, type Tenant } from "./tenants.js";
 
 const CUES = { penalty: 10, leastTexts: 4 };
-const ANSWERS_PENALTY = 1;
+const ANSWERS_PENALTY = 0.5;
 const MOST_RELATED = 5;
 
 export type Basis = "meaning" | "words";
@@ -87,10 +87,10 @@ export function fit<Source extends Tenant, Model>(
 }
 
 function cueExamples({ kind, memories }: Tenant, role: "updates" | "updated"): Example[] {
-  // The tenants of facts hold the same texts as those of pairs.
-  if (kind === "facts") return [];
+  // Each fact is in several tenants, and is both updated and left alone. Only what follows it tells.
+  if (kind === "facts" || kind === "chains" || (kind === "pairs" && role === "updated")) return [];
   const updated = new Set(memories.flatMap(({ replaces }) => replaces));
-  const texts = kind === "pairs" && role === "updates" ? memories.slice(1) : memories;
+  const texts = kind === "pairs" ? memories.slice(1) : memories;
   return texts.map(({ id, content, replaces }) => ({
     features: cuesOf(wordingOf(content)),
     label: role === "updates" ? replaces.length > 0 : updated.has(id),
@@ -143,7 +143,9 @@ function replay(
   return { ...tenant, related, asked };
 }
 
-export function answerExamples({ memories, asked }: Replayed): Example[] {
+export function answerExamples({ kind, memories, asked }: Replayed): Example[] {
+  // The tenants of facts ask the same questions of the same texts.
+  if (kind === "pairs") return [];
   const outdated = outdatedBy(memories);
   return asked
     .filter(({ category }) => category !== "past")

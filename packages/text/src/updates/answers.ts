@@ -1,11 +1,14 @@
 import { likelihoodOf, linearScore, WEIGHTS, type Features, type Linear } from "./models.js";
 import { UPDATE_THRESHOLDS } from "./scorer.js";
-import { missing, ratio, shared, wordingOf } from "./wording.js";
+import { missing, ratio, shared, wordingOf, type Wording } from "./wording.js";
 
 /** From this likelihood that an update answers the question, it goes first. */
 const CONFIDENT = 0.65;
 /** An update that went first gives way to its own update from this likelihood of their link. */
 const CHAINED = 0.4;
+/** Two texts that share so many of their words are one statement, with some part changed. */
+const TWIN = 0.6;
+const SUREST = 0.99;
 const MOST_NEWER = 3;
 const LONGEST_CHAIN = 20;
 
@@ -47,78 +50,94 @@ export function updatesToLift(
   model: Linear = WEIGHTS.answers,
   confident: number = CONFIDENT,
 ): string[] {
+  const { question, matches, links, contents } = asked;
+  const [first] = matches;
+  if (!first) return [];
   const [best] = answerFeatures(asked)
     .map(({ link, features }) => ({
       ...link,
       likelihood: likelihoodOf(linearScore(model, features)),
     }))
     .toSorted(likeliestFirst);
-  if (!best || best.likelihood < confident) return [];
+  const chain = best && best.likelihood >= confident ? [first.id, best.laterId] : [first.id];
 
-  const chain = [best.earlierId, best.laterId];
-  for (let last = best.laterId; chain.length < LONGEST_CHAIN;) {
-    const [next] = linksFrom(last, asked.links);
-    if (!next || next.likelihood < CHAINED || chain.includes(next.laterId)) break;
+  const textOf = (id: string): Wording => wordingOf(contents.get(id) ?? "");
+  // Where the question can't tell two statements apart, nothing speaks for the earlier one.
+  const restates = ({ earlierId, laterId }: UpdateLink): boolean =>
+    fitFeatures(wordingOf(question), textOf(earlierId), textOf(laterId)).restates === 1;
+  for (let last = chain.at(-1) ?? first.id; chain.length <= LONGEST_CHAIN;) {
+    const next = linksFrom(last, links)
+      .filter(({ laterId }) => !chain.includes(laterId))
+      .find((link) => (last !== first.id && link.likelihood >= CHAINED) || restates(link));
+    if (!next) break;
     chain.push((last = next.laterId));
   }
   return chain.slice(1).toReversed();
 }
 
-/** Describes each likely update of the first match by how it fits the question, beside that match. */
+/** Describes each likely update of the first match: how it fits the question, and its rivals. */
 export function answerFeatures(asked: Asked): { link: UpdateLink; features: Features }[] {
   const { question, matches, links, contents } = asked;
-  const [first] = matches;
-  const rivals = first ? linksFrom(first.id, links) : [];
-  if (!first || rivals.length === 0) return [];
-  const wanted = wordingOf(question);
-  const old = wordingOf(contents.get(first.id) ?? "");
-  const matched = shared(wanted.terms, old.terms);
-  const named = shared(wanted.names, new Set(old.words));
+  const [first, ...rest] = matches;
+  if (!first) return [];
+  const textOf = (id: string): Wording => wordingOf(contents.get(id) ?? "");
 
-  return rivals.map((link) => {
-    const fresh = wordingOf(contents.get(link.laterId) ?? "");
-    const lost = missing(matched, fresh.terms);
-    const place = matches.findIndex(({ id }) => id === link.laterId);
-    const likelihood = Math.min(link.likelihood, 0.99);
-    const others = rivals.filter((rival) => rival !== link);
-    const between = (rival: UpdateLink): number =>
-      Math.max(
-        0,
-        ...links
-          .filter(
-            ({ earlierId, laterId }) =>
-              (earlierId === rival.laterId && laterId === link.laterId) ||
-              (laterId === rival.laterId && earlierId === link.laterId),
-          )
-          .map((each) => each.likelihood),
-      );
+  return linksFrom(first.id, links).map((link) => {
+    const own = rest.find(({ id }) => id === link.laterId);
+    const runnerUp = rest.find((match) => match !== own);
     const features = {
-      link: Math.log(likelihood / (1 - likelihood)),
-      rivals: others.reduce((sum, rival) => sum + rival.likelihood, 0),
-      rivalsApart: others.reduce((sum, rival) => sum + rival.likelihood * (1 - between(rival)), 0),
-      oldFit: ratio(matched.length, wanted.terms.size),
-      newFit: ratio(shared(wanted.terms, fresh.terms).length, wanted.terms.size),
-      lost: ratio(lost.length, matched.length),
-      // Near 1 when the two differ in just what the question asks about, as siblings do.
-      lostOfChanged: ratio(lost.length, missing(old.terms, fresh.terms).length),
-      lostFromTwin:
-        +(lost.length > 0) *
-        ratio(
-          shared(old.words, new Set(fresh.words)).length,
-          Math.max(old.words.length, fresh.words.length),
-        ) **
-          2,
-      nameLost: +(missing(named, new Set(fresh.words)).length > 0),
-      numberLost: +(shared(lost, wanted.numbers).length > 0),
-      score: ratio(matches[place]?.score ?? 0, first.score),
-      nearness: place < 0 ? 0 : 1 / place,
-      runnerUp: ratio(
-        matches.find(({ id }) => id !== first.id && id !== link.laterId)?.score ?? 0,
-        first.score,
-      ),
+      ...linkFeatures(link, links),
+      ...fitFeatures(wordingOf(question), textOf(first.id), textOf(link.laterId)),
+      score: Math.min(1, ratio(own?.score ?? 0, first.score)),
+      runnerUp: Math.min(1, ratio(runnerUp?.score ?? 0, first.score)),
     };
     return { link, features };
   });
+}
+
+/** A memory seldom has two updates, unless one of those updates the other. */
+function linkFeatures(link: UpdateLink, links: readonly UpdateLink[]): Features {
+  const { earlierId, laterId } = link;
+  const likelihood = Math.min(link.likelihood, SUREST);
+  const joins = (each: UpdateLink, id: string): boolean =>
+    each.earlierId === id || each.laterId === id;
+  const others = links.filter((each) => each !== link);
+  const rivals = others.filter((each) => each.earlierId === earlierId);
+  const unchained = rivals.map((rival) => {
+    const chain = others.find((each) => joins(each, rival.laterId) && joins(each, laterId));
+    return { ...rival, likelihood: rival.likelihood * (1 - (chain?.likelihood ?? 0)) };
+  });
+  return {
+    link: Math.log(likelihood / (1 - likelihood)),
+    rivals: anyOf(rivals),
+    unchainedRivals: anyOf(unchained),
+  };
+}
+
+/** The likelihood that at least one of the links holds. */
+function anyOf(links: readonly UpdateLink[]): number {
+  return 1 - links.reduce((none, { likelihood }) => none * (1 - likelihood), 1);
+}
+
+function fitFeatures(question: Wording, old: Wording, fresh: Wording): Features {
+  const matched = shared(question.terms, old.terms);
+  const lost = missing(matched, fresh.terms);
+  const newWords = new Set(fresh.words);
+  const twin = ratio(
+    shared(old.words, newWords).length,
+    Math.max(old.words.length, fresh.words.length),
+  );
+  const replaced = missing(old.terms, fresh.terms).length > 0;
+  return {
+    oldFit: ratio(matched.length, question.terms.size),
+    newFit: ratio(shared(question.terms, fresh.terms).length, question.terms.size),
+    lost: ratio(lost.length, matched.length),
+    // A rewording loses some of the question's words by chance. A twin that loses one has another subject.
+    twinThatDiffers: lost.length === 0 ? 0 : twin ** 2,
+    restates: +(lost.length === 0 && replaced && twin >= TWIN),
+    nameLost: +(missing(shared(question.names, new Set(old.words)), newWords).length > 0),
+    numberLost: +(shared(lost, question.numbers).length > 0),
+  };
 }
 
 function linksFrom(id: string, links: readonly UpdateLink[]): UpdateLink[] {

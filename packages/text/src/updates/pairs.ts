@@ -90,11 +90,11 @@ function contrast(old: Wording, fresh: Wording): Features {
   const [oldWords, newWords] = [new Set(old.words), new Set(fresh.words)];
   const shareIn = (terms: string[], other: Wording): number =>
     ratio(shared(terms, other.terms).length, terms.length);
-  const firstChange = old.words.findIndex((word, at) => word !== fresh.words[at]);
   return {
     oldLength: old.sequence.length,
     newLength: fresh.sequence.length,
-    sameOpening: firstChange < 0 ? 1 : firstChange / old.words.length,
+    sameOpening: sameStart(old.words, fresh.words),
+    sameEnding: sameStart(old.words.toReversed(), fresh.words.toReversed()),
     oldFirstKept: shareIn(old.sequence.slice(0, 1), fresh),
     newFirstKnown: shareIn(fresh.sequence.slice(0, 1), old),
     oldHeadKept: shareIn(old.sequence.slice(0, EDGE), fresh),
@@ -109,4 +109,9 @@ function contrast(old: Wording, fresh: Wording): Features {
     namesDropped: missing(old.names, newWords).length,
     namesAdded: missing(fresh.names, oldWords).length,
   };
+}
+
+function sameStart(words: readonly string[], others: readonly string[]): number {
+  const firstChange = words.findIndex((word, at) => word !== others[at]);
+  return firstChange < 0 ? 1 : firstChange / words.length;
 }
