@@ -17,6 +17,12 @@ export { findSecrets, maskSecrets } from "./secrets/find-secrets.js";
 export { areOpposites } from "./words/opposites.js";
 export { makeSameClaim, wordingOf, type Wording } from "./words/same-claim.js";
 export { stems } from "./words/stems.js";
-export { newerThan, updatesToLift, type Asked, type UpdateLink } from "./updates/answers.js";
+export {
+  newerThan,
+  updatesToLift,
+  withRivalsOf,
+  type Asked,
+  type UpdateLink,
+} from "./updates/answers.js";
 export { UPDATE_CANDIDATES } from "./updates/pairs.js";
 export { UPDATE_THRESHOLDS, updateLikelihoods, type UpdateCandidate } from "./updates/scorer.js";

@@ -6,18 +6,17 @@ export interface Example {
   label: boolean;
 }
 
-const DESCENT = { steps: 200, rate: 0.1, momentum: 0.9 };
+const DESCENT = { rate: 0.1, momentum: 0.9 };
 const BOOSTING = { trees: 300, depth: 4, rate: 0.08, penalty: 10, featureShare: 0.4, bins: 24 };
 
 function rounded(value: number): number {
   return Math.round(value * 1000) / 1000;
 }
 
-/** Logistic regression with a squared penalty, by AdaGrad with momentum. Features in fewer than `least` rows are left out. */
+/** Logistic regression with a squared penalty, by AdaGrad with momentum. Rare features are left out. */
 export function fitLinear(
   examples: readonly Example[],
-  penalty: number,
-  least: number = 1,
+  { penalty, leastRows, steps }: Record<"penalty" | "leastRows" | "steps", number>,
 ): Linear {
   const counts = new Map<string, number>();
   for (const { features } of examples) {
@@ -31,7 +30,7 @@ export function fitLinear(
   });
   const bias = newWeight();
   const weights = new Map(
-    [...counts].filter(([, count]) => count >= least).map(([name]) => [name, newWeight()]),
+    [...counts].filter(([, count]) => count >= leastRows).map(([name]) => [name, newWeight()]),
   );
   const rows = examples.map(({ features, label }) => ({
     label,
@@ -43,7 +42,7 @@ export function fitLinear(
     ),
   }));
 
-  for (let step = 0; step < DESCENT.steps; step++) {
+  for (let step = 0; step < steps; step++) {
     for (const { inputs, label } of rows) {
       const score = inputs.reduce((sum, { weight, input }) => sum + weight.value * input, 0);
       const error = likelihoodOf(score) - +label;

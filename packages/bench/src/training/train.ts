@@ -4,6 +4,7 @@ import {
   cuesOf,
   updateFeatures,
   wordingOf,
+  type Features,
   type Linear,
   type Weights,
 } from "@memhub/text/training";
@@ -12,8 +13,8 @@ import { fitLinear, fitTrees, type Example } from "./learners.js";
 import type { Search } from "./search.js";
 import { FOLDS, type Tenant } from "./tenants.js";
 
-const CUES = { penalty: 10, leastTexts: 4 };
-const ANSWERS_PENALTY = 0.5;
+const CUES = { penalty: 10, leastRows: 4, steps: 200 };
+const ANSWERS = { penalty: 0.5, leastRows: 1, steps: 1500 };
 const MOST_RELATED = 5;
 
 export type Basis = "meaning" | "words";
@@ -38,8 +39,7 @@ export interface Trained {
 
 /** Each stage learns from what the one before says of texts that it hasn't seen, as it will in use. */
 export function train(tenants: Tenant[], search: Search): Trained {
-  const fitCues = (examples: Example[]): Linear =>
-    fitLinear(examples, CUES.penalty, CUES.leastTexts);
+  const fitCues = (examples: Example[]): Linear => fitLinear(examples, CUES);
   const announces = fit(tenants, (tenant) => cueExamples(tenant, "updates"), fitCues);
   const standing = fit(tenants, (tenant) => cueExamples(tenant, "updated"), fitCues);
   const cuesWithout = (fold: number): Pick<Weights, "announces" | "standing"> => ({
@@ -60,9 +60,7 @@ export function train(tenants: Tenant[], search: Search): Trained {
     );
   const replayed = { meaning: replayAll("meaning"), words: replayAll("words") };
 
-  const answers = fit(replayed.meaning, answerExamples, (examples) =>
-    fitLinear(examples, ANSWERS_PENALTY),
-  );
+  const answers = fit(replayed.meaning, answerExamples, (examples) => fitLinear(examples, ANSWERS));
   const weights = {
     announces: announces.whole,
     standing: standing.whole,
@@ -73,7 +71,7 @@ export function train(tenants: Tenant[], search: Search): Trained {
   return { weights, answers, replayed };
 }
 
-export function fit<Source extends Tenant, Model>(
+function fit<Source extends Tenant, Model>(
   sources: Source[],
   examplesOf: (source: Source) => Example[],
   learn: (examples: Example[]) => Model,
@@ -143,13 +141,19 @@ function replay(
   return { ...tenant, related, asked };
 }
 
-export function answerExamples({ kind, memories, asked }: Replayed): Example[] {
+/** The logs have few texts that are nearly the same, and the short facts stand in for those alone. */
+function isTwin({ restates = 0, twinThatDiffers = 0 }: Features): boolean {
+  return restates > 0 || twinThatDiffers > 0.3;
+}
+
+function answerExamples({ kind, memories, asked }: Replayed): Example[] {
   // The tenants of facts ask the same questions of the same texts.
   if (kind === "pairs") return [];
   const outdated = outdatedBy(memories);
   return asked
     .filter(({ category }) => category !== "past")
     .flatMap(answerFeatures)
+    .filter(({ features }) => kind === "logs" || isTwin(features))
     .map(({ link, features }) => ({
       features,
       label: outdated.get(link.laterId)?.has(link.earlierId) ?? false,

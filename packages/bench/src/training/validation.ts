@@ -1,4 +1,4 @@
-import { newerThan, UPDATE_THRESHOLDS, updatesToLift } from "@memhub/text";
+import { newerThan, UPDATE_THRESHOLDS, updatesToLift, withRivalsOf } from "@memhub/text";
 import { shareOf } from "../statistics.js";
 import { figure, type Table } from "../table.js";
 import type { Search } from "./search.js";
@@ -24,12 +24,15 @@ export function validationTable({ replayed, answers }: Trained, search: Search):
 }
 
 function questionShares(tenants: Replayed[], answers: Trained["answers"]): number[] {
-  const outcomes = tenants.flatMap(({ asked, fold }) =>
+  const outcomes = tenants.flatMap(({ asked, fold, memories }) =>
     asked.map((each) => {
       const { category, evidence, matches, links } = each;
       const match = matches[0]?.id ?? "";
       const [first = match] = updatesToLift(each, answers.without(fold));
-      return { category, evidence, match, first, newer: newerThan(first, links) };
+      const placeOf = (wanted: string): number => memories.findIndex(({ id }) => id === wanted);
+      const lifted = { earlierId: match, laterId: first };
+      const shown = withRivalsOf(lifted, links, (id, than) => placeOf(id) > placeOf(than));
+      return { category, evidence, match, first, newer: newerThan(first, shown) };
     }),
   );
   const current = outcomes.filter(({ category }) => category === "current");

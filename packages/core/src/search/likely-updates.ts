@@ -1,8 +1,8 @@
 import { sql, type Sql, type SqlTx } from "@memhub/db";
-import { newerThan, updatesToLift, type UpdateLink } from "@memhub/text";
+import { newerThan, updatesToLift, withRivalsOf, type UpdateLink } from "@memhub/text";
 import { uniqBy } from "es-toolkit";
 import { reaches, type Caller } from "../kernel/actors.js";
-import type { Memory } from "../store/memory.js";
+import { isLater, type Memory } from "../store/memory.js";
 import { contestedAmong } from "../store/reviews.js";
 import { joinEligible } from "./arm.js";
 import type { RecallHit } from "./succession.js";
@@ -58,9 +58,17 @@ export async function withLikelyUpdates(
       const contested = hits.some((hit) => hit.memory === memory && hit.contested);
       return { ...first, memory, contested };
     });
+  const follows = (id: string, thanId: string): boolean => {
+    const [one, other] = memoriesOf([id, thanId]);
+    return one !== undefined && other !== undefined && isLater(one, other);
+  };
+  const laterId = lifted[0]?.memory.id;
+  const shown = laterId
+    ? withRivalsOf({ earlierId: first.memory.id, laterId }, links, follows)
+    : links;
   return uniqBy([...lifted, ...hits], ({ memory }) => memory.id)
     .slice(0, limit)
-    .map((hit) => ({ ...hit, newer: memoriesOf(newerThan(hit.memory.id, links)) }));
+    .map((hit) => ({ ...hit, newer: memoriesOf(newerThan(hit.memory.id, shown)) }));
 }
 
 /** For a question about the past: puts what the best hit probably updates directly below it. */

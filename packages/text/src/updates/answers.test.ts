@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { newerThan, updatesToLift, type UpdateLink } from "./answers.js";
+import { newerThan, updatesToLift, withRivalsOf, type UpdateLink } from "./answers.js";
 
 const link = (earlierId: string, laterId: string, likelihood: number): UpdateLink => ({
   earlierId,
@@ -53,4 +53,20 @@ test("the newer memories are the three likeliest, through chains too", () => {
 
 test("a chain of doubtful links fades out", () => {
   expect(newerThan("a", [link("a", "b", 0.1), link("b", "c", 0.1)])).toEqual(["b"]);
+});
+
+test("a restatement goes first even on a weak link, and an addition doesn't", () => {
+  const branch = {
+    a: "The default branch is master.",
+    b: "The default branch is main.",
+    c: "The default branch is master, protected.",
+  };
+  expect(lifted("what is the default branch", branch, [link("a", "b", 0.1)])).toEqual(["b"]);
+  expect(lifted("what is the default branch", branch, [link("a", "c", 0.1)])).toEqual([]);
+});
+
+test("a lifted update brings the rivals that are later than it, and no earlier one", () => {
+  const links = [link("a", "b", 0.3), link("a", "c", 0.8), link("a", "d", 0.2)];
+  const joined = withRivalsOf({ earlierId: "a", laterId: "c" }, links, (id, than) => id > than);
+  expect(newerThan("c", joined)).toEqual(["d"]);
 });

@@ -3,9 +3,9 @@ import { UPDATE_THRESHOLDS } from "./scorer.js";
 import { missing, ratio, shared, wordingOf, type Wording } from "./wording.js";
 
 /** From this likelihood that an update answers the question, it goes first. */
-const CONFIDENT = 0.65;
+const CONFIDENT = 0.6;
 /** An update that went first gives way to its own update from this likelihood of their link. */
-const CHAINED = 0.4;
+const CHAINED = 0.5;
 /** Two texts that share so many of their words are one statement, with some part changed. */
 const TWIN = 0.6;
 const SUREST = 0.99;
@@ -44,12 +44,21 @@ export function newerThan(id: string, links: readonly UpdateLink[]): string[] {
   return [...found].slice(1);
 }
 
+/**
+ * Adds links to an update that went above a memory, from that memory's other likely updates that are
+ * later still. If the wrong one was lifted, the right one is then in its `newer`.
+ */
+export function withRivalsOf(
+  { earlierId, laterId }: Omit<UpdateLink, "likelihood">,
+  links: readonly UpdateLink[],
+  isLater: (id: string, thanId: string) => boolean,
+): UpdateLink[] {
+  const rivals = linksFrom(earlierId, links).filter((rival) => isLater(rival.laterId, laterId));
+  return [...links, ...rivals.map((rival) => ({ ...rival, earlierId: laterId }))];
+}
+
 /** The updates that go above the first match, latest first. None, unless the scorer is confident. */
-export function updatesToLift(
-  asked: Asked,
-  model: Linear = WEIGHTS.answers,
-  confident: number = CONFIDENT,
-): string[] {
+export function updatesToLift(asked: Asked, model: Linear = WEIGHTS.answers): string[] {
   const { question, matches, links, contents } = asked;
   const [first] = matches;
   if (!first) return [];
@@ -59,7 +68,7 @@ export function updatesToLift(
       likelihood: likelihoodOf(linearScore(model, features)),
     }))
     .toSorted(likeliestFirst);
-  const chain = best && best.likelihood >= confident ? [first.id, best.laterId] : [first.id];
+  const chain = best && best.likelihood >= CONFIDENT ? [first.id, best.laterId] : [first.id];
 
   const textOf = (id: string): Wording => wordingOf(contents.get(id) ?? "");
   // Where the question can't tell two statements apart, nothing speaks for the earlier one.

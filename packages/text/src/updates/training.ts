@@ -1,5 +1,13 @@
 // What `npm run train` needs beyond the package's main entry point.
 export { answerFeatures } from "./answers.js";
-export { likelihoodOf, type Features, type Linear, type Tree, type Weights } from "./models.js";
+export {
+  likelihoodOf,
+  linearScore,
+  treesScore,
+  type Features,
+  type Linear,
+  type Tree,
+  type Weights,
+} from "./models.js";
 export { updateFeatures } from "./scorer.js";
 export { cuesOf, wordingOf } from "./wording.js";
