@@ -4,6 +4,8 @@ import seedrandom from "seedrandom";
 export interface Example {
   features: Features;
   label: boolean;
+  /** How many rows it stands for, when trees learn from a sample. */
+  count?: number;
 }
 
 const DESCENT = { rate: 0.1, momentum: 0.9 };
@@ -78,16 +80,23 @@ interface Residuals {
 export function fitTrees(examples: readonly Example[]): Tree[] {
   const random = seedrandom("trees");
   const columns = Object.keys(examples[0]?.features ?? {}).map((name) => columnOf(examples, name));
+  const labels = Float64Array.from(examples, ({ label }) => +label);
+  const counts = Float64Array.from(examples, ({ count = 1 }) => count);
   const positives = examples.filter(({ label }) => label).length;
-  const prior = rounded(Math.log(positives / (examples.length - positives)));
+  const all = counts.reduce((sum, count) => sum + count);
+  const prior = rounded(Math.log(positives / (all - positives)));
   const scores = new Float64Array(examples.length).fill(prior);
   const trees: Tree[] = [{ splits: [], leaves: [prior] }];
 
   while (trees.length <= BOOSTING.trees) {
     const likelihoods = scores.map(likelihoodOf);
     const rows: Residuals = {
-      slopes: likelihoods.map((likelihood, row) => Number(examples[row]?.label) - likelihood),
-      curves: likelihoods.map((likelihood) => likelihood * (1 - likelihood)),
+      slopes: likelihoods.map(
+        (likelihood, row) => ((labels[row] ?? 0) - likelihood) * (counts[row] ?? 1),
+      ),
+      curves: likelihoods.map(
+        (likelihood, row) => likelihood * (1 - likelihood) * (counts[row] ?? 1),
+      ),
       leaves: new Uint8Array(examples.length),
     };
     const splits: Tree["splits"] = [];

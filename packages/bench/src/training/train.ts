@@ -15,6 +15,8 @@ import { FOLDS, type Tenant } from "./tenants.js";
 
 const CUES = { penalty: 10, leastRows: 4, steps: 200 };
 const ANSWERS = { penalty: 0.5, leastRows: 1, steps: 1500 };
+/** Far candidates are many and teach little, so only a sample of them is learned from. */
+const SAMPLE = { nearest: 4, oneIn: 4 };
 const MOST_RELATED = 5;
 
 export type Basis = "meaning" | "words";
@@ -108,7 +110,9 @@ function pairExamples(
       const earlier = candidates[place]?.id ?? "";
       const label = replaces.includes(earlier);
       // An older link of the same chain is neither the one to find nor a mistake.
-      return label || !outdated.get(id)?.has(earlier) ? [{ features, label }] : [];
+      if (!label && outdated.get(id)?.has(earlier)) return [];
+      if (label || place < SAMPLE.nearest) return [{ features, label }];
+      return (at + place) % SAMPLE.oneIn === 0 ? [{ features, label, count: SAMPLE.oneIn }] : [];
     });
   });
 }

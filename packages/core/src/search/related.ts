@@ -1,5 +1,6 @@
 import { allOf, sql, type Sql } from "@memhub/db";
 import {
+  turnOf,
   UPDATE_CANDIDATES,
   UPDATE_THRESHOLDS,
   updateLikelihoods,
@@ -20,10 +21,22 @@ import { matchMeaning } from "./vector-arm.js";
 /** How many memories a writer, or the language model, is asked to judge. */
 export const MOST_RELATED = 5;
 
+/** People come back to a subject all the time, and far less often than a note do they outdate it. */
+const SPOKEN_ODDS = 0.1;
+
 export type Subject = Dated &
   Pick<
     Memory,
-    "content" | "type" | "title" | "supplied" | "project" | "key" | "source" | "scope" | "fleetId"
+    | "content"
+    | "type"
+    | "title"
+    | "supplied"
+    | "project"
+    | "key"
+    | "source"
+    | "scope"
+    | "fleetId"
+    | "thread"
   >;
 
 /** A memory that the subject may have outdated or, if it is `later`, that may have outdated the subject. */
@@ -75,7 +88,10 @@ export async function findRelated(
       .filter((row) => row.id === id)
       .map((row) => ({ ...row, similarity, later: isLater(row, subject) })),
   );
-  const likelihoods = likelihoodsOf(hub, subject.content, candidates);
+  const odds = turnOf(subject).speaker === null ? 1 : SPOKEN_ODDS;
+  const likelihoods = likelihoodsOf(hub, subject.content, candidates).map(
+    (likelihood) => (likelihood * odds) / (likelihood * odds + 1 - likelihood),
+  );
   return candidates
     .map((candidate, at) => ({ ...candidate, likelihood: likelihoods[at] ?? 0 }))
     .filter((other) => other.likelihood >= UPDATE_THRESHOLDS.related && mayCompete(subject, other))
@@ -99,6 +115,7 @@ const COMPARED: Sql = selectionOf([
   "project",
   "key",
   "source",
+  "thread",
   "occurredAt",
   "scope",
   "fleetId",

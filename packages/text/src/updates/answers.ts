@@ -3,7 +3,7 @@ import { UPDATE_THRESHOLDS } from "./scorer.js";
 import { missing, ratio, shared, wordingOf, type Wording } from "./wording.js";
 
 /** From this likelihood that an update answers the question, it goes first. */
-const CONFIDENT = 0.6;
+const CONFIDENT = 0.55;
 /** An update that went first gives way to its own update from this likelihood of their link. */
 const CHAINED = 0.5;
 /** Two texts that share so many of their words are one statement, with some part changed. */

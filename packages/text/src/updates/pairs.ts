@@ -7,6 +7,8 @@ export const UPDATE_CANDIDATES = 16;
 export const UNRELATED_SIMILARITY = 0.2;
 /** So many terms open or close a text. */
 const EDGE = 3;
+/** Counts stop here, so that a text longer than those learned from is no likelier for that. */
+const MANY = 3;
 
 export interface Neighbour {
   wording: Wording;
@@ -88,11 +90,11 @@ function phrasesOf({ words }: Wording): Set<string> {
 /** Where the two differ. An update tends to keep the subject and change the value; a sibling doesn't. */
 function contrast(old: Wording, fresh: Wording): Features {
   const [oldWords, newWords] = [new Set(old.words), new Set(fresh.words)];
+  const few = ({ length }: string[]): number => Math.min(length, MANY);
   const shareIn = (terms: string[], other: Wording): number =>
     ratio(shared(terms, other.terms).length, terms.length);
   return {
-    oldLength: old.sequence.length,
-    newLength: fresh.sequence.length,
+    growth: ratio(fresh.sequence.length, old.sequence.length),
     sameOpening: sameStart(old.words, fresh.words),
     sameEnding: sameStart(old.words.toReversed(), fresh.words.toReversed()),
     oldFirstKept: shareIn(old.sequence.slice(0, 1), fresh),
@@ -100,14 +102,14 @@ function contrast(old: Wording, fresh: Wording): Features {
     oldHeadKept: shareIn(old.sequence.slice(0, EDGE), fresh),
     newHeadKnown: shareIn(fresh.sequence.slice(0, EDGE), old),
     oldTailKept: shareIn(old.sequence.slice(-EDGE), fresh),
-    wordsDropped: missing(missing(old.terms, old.numbers), fresh.terms).length,
-    wordsAdded: missing(missing(fresh.terms, fresh.numbers), old.terms).length,
-    numbersKept: shared(old.numbers, fresh.numbers).length,
-    numbersDropped: missing(old.numbers, fresh.numbers).length,
-    numbersAdded: missing(fresh.numbers, old.numbers).length,
-    namesKept: shared(shared(new Set([...old.names, ...fresh.names]), oldWords), newWords).length,
-    namesDropped: missing(old.names, newWords).length,
-    namesAdded: missing(fresh.names, oldWords).length,
+    wordsDropped: few(missing(missing(old.terms, old.numbers), fresh.terms)),
+    wordsAdded: few(missing(missing(fresh.terms, fresh.numbers), old.terms)),
+    numbersKept: few(shared(old.numbers, fresh.numbers)),
+    numbersDropped: few(missing(old.numbers, fresh.numbers)),
+    numbersAdded: few(missing(fresh.numbers, old.numbers)),
+    namesKept: few(shared(shared(new Set([...old.names, ...fresh.names]), oldWords), newWords)),
+    namesDropped: few(missing(old.names, newWords)),
+    namesAdded: few(missing(fresh.names, oldWords)),
   };
 }
 

@@ -10,7 +10,7 @@ import { pairFeatures, UNRELATED_SIMILARITY, UPDATE_CANDIDATES } from "./pairs.j
 import { cuesOf, wordingOf, type Wording } from "./wording.js";
 
 /** The likelihood from which an earlier memory is put to the writer, linked, or worth a review. */
-export const UPDATE_THRESHOLDS = { related: 0.004, linked: 0.05, reviewed: 0.7 } as const;
+export const UPDATE_THRESHOLDS = { related: 0.003, linked: 0.03, reviewed: 0.7 } as const;
 
 /** In characters. A longer text says many things, and is seldom outdated as a whole. */
 const NOTE_LENGTH = 300;
@@ -37,7 +37,7 @@ export function updateLikelihoods(
   return updateFeatures(content, scaled, weights).map((features, at) => {
     const trees = "similarity" in features ? weights.byMeaning : weights.byWords;
     const length = Math.max(content.length, candidates[at]?.content.length ?? 0);
-    return likelihoodOf(treesScore(trees, features)) * Math.min(1, NOTE_LENGTH / length);
+    return likelihoodOf(treesScore(trees, features)) * Math.min(1, NOTE_LENGTH / length) ** 2;
   });
 }
 

@@ -4,6 +4,7 @@ import type { Features } from "./models.js";
 
 /** Only a text's opening is compared, so that the work is bounded. */
 const CHARACTERS_READ = 600;
+const USUAL_WORDS = 16;
 const PIECE_LENGTH = 4;
 const DIGIT = /\p{N}/u;
 
@@ -53,13 +54,15 @@ function piecesOf(term: string): string[] {
 /** Words, pairs of words and word endings, from which the cues of a change are learned. */
 export function cuesOf({ words }: Wording): Features {
   const cues: Features = {};
+  // Cues count for less in a long text, which has more of them by chance.
+  const strength = Math.sqrt(USUAL_WORDS / Math.max(words.length, USUAL_WORDS));
   let before = "^";
   for (const each of words) {
     const word = DIGIT.test(each) ? "0" : each;
     // The prefix keeps a word such as "constructor" from naming a property of every object.
-    cues[`=${word}`] = 1;
-    cues[`${before} ${word}`] = 1;
-    if (word.length > PIECE_LENGTH) cues[`~${word.slice(-2)}`] = 1;
+    cues[`=${word}`] = strength;
+    cues[`${before} ${word}`] = strength;
+    if (word.length > PIECE_LENGTH) cues[`~${word.slice(-2)}`] = strength;
     before = word;
   }
   return cues;

@@ -288,3 +288,30 @@ test("links that were made from wording alone are listed until an admin confirms
     { basis: "EXPLICIT", actor: { id: admin.id } },
   ]);
 });
+
+test("in a conversation, a turn on the same subject isn't an update, but a restated value is", async () => {
+  const { agent, stored, ask } = await newScene();
+  const writer = await agent();
+  const say = (text: string) => stored(writer, `Dana: ${text}`, { thread: "chat" });
+  const hobby = await say("I started pottery classes last month and I love them.");
+  await say("Pottery has become my way to relax, and I made my first bowl yesterday.");
+  const { hits } = await ask(writer, "when did Dana start pottery classes");
+  expect(hits[0]).toMatchObject({ memory: { id: hobby.id }, newer: [] });
+
+  await say("My rent is 900 euros a month.");
+  const raised = await say("My rent is 980 euros a month.");
+  expect((await ask(writer, "how much is Dana's rent")).hits.slice(0, 2)).toMatchObject([
+    { memory: { id: raised.id } },
+    { newer: [{ id: raised.id }] },
+  ]);
+});
+
+test("the last of many restatements comes first", async () => {
+  const { agent, stored, answers } = await newScene();
+  const writer = await agent();
+  for (const branch of ["master", "trunk", "develop", "stable", "next", "the main line"])
+    await stored(writer, `The default branch of the shop is ${branch}.`);
+  expect(await answers(writer, "what is the shop's default branch", { limit: 1 })).toEqual([
+    expect.stringContaining("main line"),
+  ]);
+});
