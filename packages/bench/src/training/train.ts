@@ -2,6 +2,7 @@ import { UPDATE_THRESHOLDS, updateLikelihoods, type Asked, type UpdateLink } fro
 import {
   answerFeatures,
   cuesOf,
+  isEnglish,
   updateFeatures,
   wordingOf,
   type Features,
@@ -13,10 +14,11 @@ import { fitLinear, fitTrees, type Example } from "./learners.js";
 import type { Search } from "./search.js";
 import { FOLDS, type Tenant } from "./tenants.js";
 
-const CUES = { penalty: 10, leastRows: 4, steps: 200 };
+const CUES = { penalty: 5, leastRows: 3, steps: 200 };
 const ANSWERS = { penalty: 0.5, leastRows: 1, steps: 1500 };
 /** Far candidates are many and teach little, so only a sample of them is learned from. */
 const SAMPLE = { nearest: 4, oneIn: 4 };
+const CLOSE = 0.5;
 const MOST_RELATED = 5;
 
 export type Basis = "meaning" | "words";
@@ -42,8 +44,8 @@ export interface Trained {
 /** Each stage learns from what the one before says of texts that it hasn't seen, as it will in use. */
 export function train(tenants: Tenant[], search: Search): Trained {
   const fitCues = (examples: Example[]): Linear => fitLinear(examples, CUES);
-  const announces = fit(tenants, (tenant) => cueExamples(tenant, "updates"), fitCues);
-  const standing = fit(tenants, (tenant) => cueExamples(tenant, "updated"), fitCues);
+  const announces = fit(tenants, (tenant) => announcingExamples(tenant, search), fitCues);
+  const standing = fit(tenants, standingExamples, fitCues);
   const cuesWithout = (fold: number): Pick<Weights, "announces" | "standing"> => ({
     announces: announces.without(fold),
     standing: standing.without(fold),
@@ -86,14 +88,26 @@ function fit<Source extends Tenant, Model>(
   return { whole, without: (fold) => partial[fold] ?? whole };
 }
 
-function cueExamples({ kind, memories }: Tenant, role: "updates" | "updated"): Example[] {
-  // Each fact is in several tenants, and is both updated and left alone. Only what follows it tells.
-  if (kind === "facts" || kind === "chains" || (kind === "pairs" && role === "updated")) return [];
+/** Only writes that are close to an earlier one count: "now" in a note on a new subject tells nothing. */
+function announcingExamples({ kind, memories }: Tenant, search: Search): Example[] {
+  // These hold the same texts as the tenants of pairs.
+  if (kind === "facts" || kind === "chains") return [];
+  return memories.flatMap(({ content, replaces }, at) => {
+    const [nearest] = search.nearest(content, memories.slice(0, at), "meaning");
+    const label = replaces.length > 0;
+    return label || (nearest?.similarity ?? 0) >= CLOSE
+      ? [{ features: cuesOf(wordingOf(content)), label }]
+      : [];
+  });
+}
+
+function standingExamples({ kind, memories }: Tenant): Example[] {
+  // Each short fact is both updated and left alone, so those tell nothing.
+  if (kind !== "logs" && kind !== "chats") return [];
   const updated = new Set(memories.flatMap(({ replaces }) => replaces));
-  const texts = kind === "pairs" ? memories.slice(1) : memories;
-  return texts.map(({ id, content, replaces }) => ({
+  return memories.map(({ id, content }) => ({
     features: cuesOf(wordingOf(content)),
-    label: role === "updates" ? replaces.length > 0 : updated.has(id),
+    label: updated.has(id),
   }));
 }
 
@@ -105,6 +119,7 @@ function pairExamples(
 ): Example[] {
   const outdated = outdatedBy(memories);
   return memories.flatMap(({ id, content, replaces }, at) => {
+    if (by === "meaning" && !isEnglish(content)) return [];
     const candidates = search.nearest(content, memories.slice(0, at), by);
     return updateFeatures(content, candidates, cues).flatMap((features, place) => {
       const earlier = candidates[place]?.id ?? "";

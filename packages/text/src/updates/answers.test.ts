@@ -20,8 +20,9 @@ const LIMITS = {
 };
 
 test("a likely update goes above the first match, and a doubtful one doesn't", () => {
-  expect(lifted("what is the upload limit", LIMITS, [link("a", "b", 0.8)])).toEqual(["b"]);
-  expect(lifted("what is the upload limit", LIMITS, [link("a", "b", 0.1)])).toEqual([]);
+  const reworded = { a: LIMITS.a, b: "Files of up to 100 MB can be uploaded from today." };
+  expect(lifted("what is the upload limit", reworded, [link("a", "b", 0.8)])).toEqual(["b"]);
+  expect(lifted("what is the upload limit", reworded, [link("a", "b", 0.1)])).toEqual([]);
 });
 
 test("a chain of likely updates is followed to its end, even if it loops", () => {
@@ -69,4 +70,9 @@ test("a lifted update brings the rivals that are later than it, and no earlier o
   const links = [link("a", "b", 0.3), link("a", "c", 0.8), link("a", "d", 0.2)];
   const joined = withRivalsOf({ earlierId: "a", laterId: "c" }, links, (id, than) => id > than);
   expect(newerThan("c", joined)).toEqual(["d"]);
+});
+
+test("a twin whose subject only has the same stem stays below", () => {
+  const fees = { a: "The customs fee is 18 euros.", b: "The customer fee is 21 euros." };
+  expect(lifted("how much is the customs fee", fees, [link("a", "b", 0.5)])).toEqual([]);
 });

@@ -8,6 +8,7 @@ const CONFIDENT = 0.55;
 const CHAINED = 0.5;
 /** Two texts that share so many of their words are one statement, with some part changed. */
 const TWIN = 0.6;
+const SHORT_WORD = 4;
 const SUREST = 0.99;
 const MOST_NEWER = 3;
 const LONGEST_CHAIN = 20;
@@ -136,14 +137,19 @@ function fitFeatures(question: Wording, old: Wording, fresh: Wording): Features 
     shared(old.words, newWords).length,
     Math.max(old.words.length, fresh.words.length),
   );
+  // "Customs" and "customer" have one stem, so the words are compared too.
+  const wordLost = missing(shared(question.words, new Set(old.words)), newWords).some(
+    (word) => word.length > SHORT_WORD,
+  );
+  const differs = lost.length > 0 || wordLost;
   const replaced = missing(old.terms, fresh.terms).length > 0;
   return {
     oldFit: ratio(matched.length, question.terms.size),
     newFit: ratio(shared(question.terms, fresh.terms).length, question.terms.size),
     lost: ratio(lost.length, matched.length),
     // A rewording loses some of the question's words by chance. A twin that loses one has another subject.
-    twinThatDiffers: lost.length === 0 ? 0 : twin ** 2,
-    restates: +(lost.length === 0 && replaced && twin >= TWIN),
+    twinThatDiffers: differs ? twin ** 2 : 0,
+    restates: +(!differs && replaced && twin >= TWIN),
     nameLost: +(missing(shared(question.names, new Set(old.words)), newWords).length > 0),
     numberLost: +(shared(lost, question.numbers).length > 0),
   };

@@ -83,3 +83,9 @@ test("any texts get one likelihood each, from 0 to 1", () => {
     { seed: 16 },
   );
 });
+
+test("the default embedder's cosine counts for nothing in a language that it doesn't know", () => {
+  const likelihoodAt = (similarity: number | null) =>
+    updateLikelihoods("会议室在三楼。", [earlier("发票每月寄出一次。", similarity)], "default");
+  expect(likelihoodAt(0.9)).toEqual(likelihoodAt(null));
+});

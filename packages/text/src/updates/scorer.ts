@@ -1,3 +1,4 @@
+import { isEnglish } from "../search/asked-terms.js";
 import {
   likelihoodOf,
   linearScore,
@@ -33,7 +34,8 @@ export function updateLikelihoods(
   embedder: "default" | "other",
   weights: Omit<Weights, "answers"> = WEIGHTS,
 ): number[] {
-  const scaled = embedder === "default" ? candidates : onDefaultScale(candidates);
+  const scaled =
+    embedder === "default" ? whereUnderstood(content, candidates) : onDefaultScale(candidates);
   return updateFeatures(content, scaled, weights).map((features, at) => {
     const trees = "similarity" in features ? weights.byMeaning : weights.byWords;
     const length = Math.max(content.length, candidates[at]?.content.length ?? 0);
@@ -64,6 +66,15 @@ export function updateFeatures(
       newStanding: fresh.standing,
     };
   });
+}
+
+/** The default embedder knows only English, and finds any two texts in another language alike. */
+function whereUnderstood(
+  content: string,
+  candidates: readonly UpdateCandidate[],
+): readonly UpdateCandidate[] {
+  if (isEnglish(content.slice(0, NOTE_LENGTH))) return candidates;
+  return candidates.map((candidate) => ({ ...candidate, similarity: null }));
 }
 
 /**
