@@ -76,3 +76,13 @@ test("a twin whose subject only has the same stem stays below", () => {
   const fees = { a: "The customs fee is 18 euros.", b: "The customer fee is 21 euros." };
   expect(lifted("how much is the customs fee", fees, [link("a", "b", 0.5)])).toEqual([]);
 });
+
+test("looking up an identifier lifts only an update that has it too", () => {
+  const owners = {
+    a: "auth-service is owned by the identity team.",
+    b: "The platform team took over the service that does auth.",
+    c: "The platform team took over auth-service.",
+  };
+  expect(lifted("auth-service", owners, [link("a", "b", 0.95)])).toEqual([]);
+  expect(lifted("auth-service", owners, [link("a", "c", 0.95)])).toEqual(["c"]);
+});

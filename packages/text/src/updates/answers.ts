@@ -3,7 +3,7 @@ import { UPDATE_THRESHOLDS } from "./scorer.js";
 import { missing, ratio, shared, wordingOf, type Wording } from "./wording.js";
 
 /** From this likelihood that an update answers the question, it goes first. */
-const CONFIDENT = 0.55;
+const CONFIDENT = 0.6;
 /** An update that went first gives way to its own update from this likelihood of their link. */
 const CHAINED = 0.5;
 /** Two texts that share so many of their words are one statement, with some part changed. */
@@ -82,7 +82,15 @@ export function updatesToLift(asked: Asked, model: Linear = WEIGHTS.answers): st
     if (!next) break;
     chain.push((last = next.laterId));
   }
-  return chain.slice(1).toReversed();
+  // Someone who looks up an identifier wants the memory that has it.
+  const exact = question.trim().toLowerCase();
+  const hasExact = (id: string): boolean =>
+    contents.get(id)?.toLowerCase().includes(exact) ?? false;
+  const isLookUp = !/\s/.test(exact) && hasExact(first.id);
+  return chain
+    .slice(1)
+    .filter((id) => !isLookUp || hasExact(id))
+    .toReversed();
 }
 
 /** Describes each likely update of the first match: how it fits the question, and its rivals. */

@@ -289,14 +289,18 @@ test("links that were made from wording alone are listed until an admin confirms
   ]);
 });
 
-test("in a conversation, a turn on the same subject isn't an update, but a restated value is", async () => {
+test("a spoken turn needs more than a note does to be an update, and a restated value has it", async () => {
   const { agent, stored, ask } = await newScene();
-  const writer = await agent();
+  const [writer, noter] = [await agent(), await agent("billing")];
   const say = (text: string) => stored(writer, `Dana: ${text}`, { thread: "chat" });
-  const hobby = await say("I started pottery classes last month and I love them.");
-  await say("Pottery has become my way to relax, and I made my first bowl yesterday.");
-  const { hits } = await ask(writer, "when did Dana start pottery classes");
-  expect(hits[0]).toMatchObject({ memory: { id: hobby.id }, newer: [] });
+  for (const text of ["I love my pottery class.", "I made a bowl in pottery class yesterday."]) {
+    await say(text);
+    await stored(noter, `Dana: ${text}`);
+  }
+  const newerFor = async (asker: typeof writer) =>
+    (await ask(asker, "what does Dana love")).hits.flatMap(({ newer }) => newer);
+  expect(await newerFor(noter)).toHaveLength(1);
+  expect(await newerFor(writer)).toEqual([]);
 
   await say("My rent is 900 euros a month.");
   const raised = await say("My rent is 980 euros a month.");
