@@ -51,6 +51,12 @@ export class RememberInput {
   metadata?: unknown;
 
   @Optional(
+    () => [String],
+    "Paths in `metadata`, such as `host`, that only say how the write arrived. A repeat that differs in nothing else is a duplicate.",
+  )
+  incidental?: string[] | null;
+
+  @Optional(
     () => String,
     "Names a single value. The memory supersedes older ones with this key in its project.",
   )

@@ -6,7 +6,7 @@ import { teachDemo } from "./learning.js";
 const DAY_MS = 86_400_000;
 
 /** Plays a company's last months into an empty tenant, through the API and with each actor's own key. */
-async function seedDemo(url: string, admin: Client): Promise<void> {
+export async function seedDemo(url: string, admin: Client): Promise<void> {
   const agents = {} as Record<AgentName, Client>;
   for (const [name, [fleet, trust]] of Object.entries(AGENTS)) {
     const { key } = await admin.createAgent({ name, fleet, trust });

@@ -60,7 +60,6 @@ async function ask(
 ): Promise<{ found: WireMemory[]; summary: string }> {
   const { filter_agent_id: author, memory_type_filter: type } = question;
   const answer = await session.hub.recall({
-    newer: false,
     query: question.query,
     limit: question.top_k,
     validAt: question.valid_at,

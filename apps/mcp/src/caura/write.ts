@@ -65,6 +65,7 @@ function inputOf(session: Session, given: Item, attempt?: string): RememberInput
     fleet: given.fleet_id,
     project: projectFor(session),
     idempotencyKey: attempt,
+    incidental: ["_caura.attempt"],
   };
 }
 

@@ -42,7 +42,7 @@ export const remember = defineTool({
     const input = {
       ...shared,
       project: await projectOfWrite(call, shared),
-      metadata: call.host ? { host: call.host } : undefined,
+      ...(call.host && { metadata: { host: call.host }, incidental: ["host"] }),
     };
     const outcomes =
       second === undefined

@@ -5,7 +5,16 @@ const hit = (id: string, score: number, given: object) =>
   ({
     id,
     score,
-    explanation: { keyword: 0, vector: 0, graph: 0, thread: 0, date: 1, bm25: null, ...given },
+    explanation: {
+      keyword: 0,
+      vector: 0,
+      graph: 0,
+      thread: 0,
+      time: 0,
+      date: 1,
+      bm25: null,
+      ...given,
+    },
   }) as Scored & { id: string };
 
 const hits = [

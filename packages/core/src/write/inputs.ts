@@ -43,6 +43,7 @@ export const rememberInput = z.object({
   type: optional(type),
   supersedes: optional(z.array(z.string().toLowerCase()).max(LIMITS.supersedes)),
   mode: optional(z.enum(WRITE_MODES)),
+  incidental: optional(z.array(line(LIMITS.name)).max(LIMITS.tags)),
   related: optional(z.boolean()),
   idempotencyKey: optional(line(LIMITS.label)),
 });

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import * as core from "../../test/core.js";
 import { newTenant } from "../../test/hub.js";
 import { idsOf, outcomeOf } from "../../test/outcome.js";
+import { newScene } from "../../test/scene.js";
 
 const content = "Backups run nightly from the replica.";
 
@@ -123,4 +124,14 @@ test("a batch answers each item in order, and a refused item stops no other", as
   ]);
   expect((await core.listMemories(hub, writer, {})).nodes).toHaveLength(2);
   expect(await core.embeddingState(hub, writer)).toMatchObject({ backlog: 0 });
+});
+
+test("a repeat that differs only in incidental metadata is a duplicate", async () => {
+  const { agent, write } = await newScene();
+  const writer = await agent();
+  const from = (metadata: object) =>
+    write(writer, "The disk is full.", { metadata, incidental: ["host"] });
+  const { memory } = await from({ host: "codex", disk: 1 });
+  expect(await from({ host: "cursor", disk: 1 })).toMatchObject({ duplicate: true, memory });
+  expect(await from({ host: "codex", disk: 2 })).toMatchObject({ duplicate: false });
 });

@@ -20,6 +20,7 @@ import { insertOnce, renew, restate } from "./repeats.js";
 import { lockNamed, takeTurnOnKey } from "./rivals.js";
 import { screen, type Screened } from "./screen.js";
 import { deliverSettled, settle, type Settled } from "./settle.js";
+import { twinApartFrom } from "./twins.js";
 
 export interface Remembered extends Settled<DeliveredMemory> {
   duplicate: boolean;
@@ -32,6 +33,8 @@ export interface AcceptedWrite {
   screened: Screened;
   attempt: Attempt | null;
   supersedes: string[];
+  /** Paths in the metadata that don't tell two memories apart. */
+  incidental: string[];
   /** Whether the reply waits for the language model. */
   strong: boolean;
   /** False if the caller won't show `related`, which then stays off its receipts. */
@@ -52,7 +55,7 @@ export async function accept(
   caller: Caller,
   input: RememberInput,
 ): Promise<AcceptedWrite> {
-  const { related = true, ...given } = parse(rememberInput, input);
+  const { related = true, incidental = [], ...given } = parse(rememberInput, input);
   const audience = await audienceOfWrite(hub, caller, given);
   assertCanWrite(caller, audience);
   await refuseSecrets({ idempotencyKey: given.idempotencyKey });
@@ -64,6 +67,7 @@ export async function accept(
     supersedes: [...new Set(given.supersedes)],
     strong: given.mode === "STRONG",
     wantsRelated: related,
+    incidental,
   };
 }
 
@@ -97,7 +101,8 @@ async function insertAndSettle(
 ): Promise<Settled & { duplicate: boolean }> {
   const { attempt } = write;
   await takeTurnOnKey(change, prepared.draft);
-  const inserted = await insertOnce(change, prepared);
+  const twin = await twinApartFrom(change, prepared.draft, write.incidental);
+  const inserted = twin ? { memory: twin, duplicate: true } : await insertOnce(change, prepared);
   const again = inserted.duplicate && (await restate(change, caller, inserted.memory, prepared));
   const duplicate = inserted.duplicate && !again;
   const found = duplicate

@@ -1,8 +1,12 @@
-import { partition } from "es-toolkit";
+import { sql } from "@memhub/db";
+import { isEqual, isPlainObject, omitBy, partition } from "es-toolkit";
+import { omit } from "es-toolkit/compat";
 import { HubError } from "../kernel/errors.js";
 import type { SqlChange } from "../kernel/hub.js";
+import { LIMITS } from "../kernel/limits.js";
+import { draftOf, fingerprintOf, type Draft } from "../store/draft.js";
 import type { Memory } from "../store/memory.js";
-import { memoryColumns, withIds } from "../store/rows.js";
+import { memoryColumns, selectForUpkeep, withIds } from "../store/rows.js";
 import { expireIfDue } from "./retire.js";
 
 /**
@@ -21,6 +25,30 @@ export async function findTwins(
   // Only these are locked: two edits into each other's text would otherwise deadlock.
   if (expired.length > 0) await expireIfDue(change, withIds(expired.map(({ id }) => id)));
   return new Map(twins.map(({ fingerprint, ...memory }) => [fingerprint, memory]));
+}
+
+/** A memory that the draft repeats, but for these paths in their metadata. */
+export async function twinApartFrom(
+  { tx }: SqlChange,
+  draft: Draft,
+  paths: readonly string[],
+): Promise<Memory | undefined> {
+  if (paths.length === 0) return undefined;
+  const without = (given: Draft): string => {
+    if (!isPlainObject(given.metadata)) return fingerprintOf(given);
+    const metadata = omitBy(omit(given.metadata, paths), (value) => isEqual(value, {}));
+    return fingerprintOf({ ...given, metadata });
+  };
+  // A fingerprint starts with 64 hex digits that metadata has no part in.
+  const start = fingerprintOf(draft).slice(0, 64);
+  const alike = await selectForUpkeep(
+    tx,
+    sql`m.fingerprint BETWEEN ${start} AND ${`${start}g`} AND m.status IN ('ACTIVE', 'HELD')`,
+    sql`LIMIT ${LIMITS.batch}`,
+  );
+  return alike.find(
+    (memory) => memory.status !== "EXPIRED" && without(draftOf(memory)) === without(draft),
+  );
 }
 
 /** The memory, if any, that this one would read the same as once it has that fingerprint. */
