@@ -18,7 +18,8 @@ export async function newScene(given?: core.Hub) {
     write,
     ask,
     read,
-    stored: async (...args: Parameters<typeof write>) => (await write(...args)).memory,
+    stored: async (...[by, content, more]: Parameters<typeof write>) =>
+      (await write(by, content, { related: false, ...more })).memory,
     answers: async (...args: Parameters<typeof ask>) =>
       (await ask(...args)).hits.map(({ memory }) => memory.content),
     statusesOf: (...memories: { id: string }[]) =>

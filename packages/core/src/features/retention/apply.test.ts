@@ -148,6 +148,8 @@ test("a purge never takes along a memory that is in use", async () => {
   const source = await stored(writer, "Kettles boil water");
   await stored(writer, "Kettles boil water.");
   const { memory: merged } = (await core.crystallise(hub, admin, {})).merges[0]!;
+  // Reworded, it no longer goes with a forgotten source.
+  await core.updateMemory(hub, admin, { id: merged.id, content: "Kettles boil water fast." });
   await core.forgetMemory(hub, admin, source);
   await keep({ purgeForgottenAfterDays: 1 });
   await after(2);
