@@ -29,7 +29,10 @@ interface Written {
 export async function currentSuite({ startHub }: Bench, options: Options): Promise<Table[]> {
   const logs = await readFleetLogs(join(options.data, "fleet"));
   const pairs = await readRows(options.pairs ?? join(options.data, "updates.jsonl"), pair);
-  const [conversation] = await readConversations(options.data);
+  const conversations = await readConversations(options.data);
+  // Those are between two people, who return to the same subjects.
+  const conversation =
+    conversations.find(({ name }) => name.startsWith("locomo")) ?? conversations[0];
   const hub = await startHub();
 
   const texts = [...pairs.map(({ earlier }) => earlier), ...pairs.map(({ later }) => later)];
