@@ -31,13 +31,20 @@ const mdxBlocks = new MarkdownIt().disable(["inline", "code"]);
 const inline = new MarkdownIt({ html: true });
 
 const COMMENT_ENDS: Record<string, string> = { "<!--": "-->", "%%": "%%", "{/*": "*/}" };
-const MDX_SCRIPT = /^(import|export)\s/;
-/** Docusaurus reads `.md` as MDX too. There, only what can't be a sentence counts. */
-const IMPORTS = /^(import\s[^'"]*['"][^'"\n]+['"];?\s*)+$/;
+const NAME = String.raw`[\w$]+`;
+const IMPORT = String.raw`import\s+(?:(?:${NAME},?\s+)?(?:\{[^{}]*\}\s*|\* as ${NAME}\s+)?from\s*)?['"][^'"\n]+['"](?: with \{.*\})?`;
+const DECLARATION = String.raw`(?:const|let|var)\s+(?:${NAME}\s*[=:]|[{[])|(?:async\s+)?function[\s*]*(?:${NAME}\s*)?\(|class\s[\w$. ]*\{`;
+const EXPORT = String.raw`export\s+(?:[{*]|(?:default\s+)?(?:${DECLARATION})|default\s+(?:[({[<]|[\w$.]+(?:[;(\n]|$)))`;
+/** A sentence may begin with "import" or "export" too, so the rest must be JavaScript's. */
+const MDX_SCRIPT = new RegExp(String.raw`^(?:${IMPORT} *(?:[;\n]|//|$)|${EXPORT})`);
+/** Docusaurus reads `.md` as MDX too. There, an `export` is more likely the shell's. */
+const IMPORTS = new RegExp(String.raw`^(?:${IMPORT};?\s*)+$`);
+/** The definition of a link that leads nowhere, as in `[//]: # (a note)`. */
+const LINK_COMMENT = /^ {0,3}\[[^\]]+\]: *(?:#|<>) +[("'].*[)"']\s*$/;
 
 /** Lines must end with `\n`, and are counted from 1. */
 export function outlineOf(document: string, format: "markdown" | "mdx" = "markdown"): Outline {
-  const { text, hidden } = withoutComments(document, format);
+  const { text, hidden } = withoutLinkComments(withoutComments(document, format), format);
   const blocks: Block[] = [];
   const all = blocksOf(text, format);
   const isScript = format === "mdx" ? MDX_SCRIPT : IMPORTS;
@@ -107,8 +114,13 @@ function endOfScript(blocks: Block[], start: number): number {
   return start;
 }
 
+interface Visible {
+  text: string;
+  hidden: Hidden[];
+}
+
 /** Removes HTML's, Obsidian's and MDX's comments outside code. The other lines keep their numbers. */
-function withoutComments(text: string, format: string): { text: string; hidden: Hidden[] } {
+function withoutComments(text: string, format: string): Visible {
   const hidden: Hidden[] = [];
   if (!/<!--|%%|\{\/\*/.test(text)) return { text, hidden };
   const isCode = codeLines(text, format);
@@ -132,6 +144,9 @@ function withoutComments(text: string, format: string): { text: string; hidden: 
     // Browsers and Obsidian hide all that follows a comment that is left open.
     const runsToEnd = opensBlock && (mark === "<!--" || (mark === "%%" && text[after] === "\n"));
     if (closedAt < 0 && !runsToEnd) continue;
+    // In "%%i and %%j" the second mark begins a word as the first does, and closes nothing.
+    const beginsWord = (at: number): boolean => /^\W%%[a-z~]/i.test(text.slice(at - 1, at + 3));
+    if (mark === "%%" && /\S/.test(text[after] ?? "") && beginsWord(closedAt)) continue;
 
     const end = closedAt < 0 ? text.length : closedAt + closer.length;
     const lineEnds = text.slice(start, end).replaceAll(/[^\n]+/g, "");
@@ -144,6 +159,18 @@ function withoutComments(text: string, format: string): { text: string; hidden: 
     marks.lastIndex = end;
   }
   return { text: kept + text.slice(from), hidden };
+}
+
+function withoutLinkComments({ text, hidden }: Visible, format: string): Visible {
+  const lines = text.split("\n");
+  if (!lines.some((line) => LINK_COMMENT.test(line))) return { text, hidden };
+  const isCode = codeLines(text, format);
+  for (const [index, line] of lines.entries()) {
+    if (isCode.has(index) || !LINK_COMMENT.test(line)) continue;
+    hidden.push({ line: index + 1, kind: "comment" });
+    lines[index] = "";
+  }
+  return { text: lines.join("\n"), hidden };
 }
 
 function codeLines(text: string, format: string): Set<number> {

@@ -25,6 +25,8 @@ const EXAMPLES: Record<PiiKind, string[]> = {
     '{"phone_number": "«4155550132»"}',
     "Meu celular é «(21) 99876-5432».",
     "https://example.com/verify?to=«%2B442079460321»",
+    "Chat at https://wa.me/«447911123456»?text=hi",
+    "https://t.me/«+447911123456»",
     "The night porter has «0161 496 0753».",
     "«030/901 820 44» goes to the workshop.",
     "«(02) 5550 1234» is unattended.",
@@ -56,6 +58,8 @@ const EXAMPLES: Record<PiiKind, string[]> = {
   ],
   PERSON: [
     "🎉 «Priya» owns the checkout rollout.",
+    "«Tobias Lindqvist» owns this: https://crm.example.com/people/«tobias-lindqvist»",
+    "Ask «Inês Carvalho»: https://example.com/«carvalho»/notes?by=«InesCarvalho»",
     "Escalate billing disputes to «Oyelaran Adeyemi».",
     "Reviewed by «Ines Carvalho» and «Jean-Luc Moreau».",
     "Attendees: «Kowalski», «Petrov» and «Tanaka».",
@@ -146,6 +150,7 @@ describe("operations prose", () => {
     "o professor responsável deverá publicar uma nota final",
     "kubectl argocd says the sync failed",
     "oscar",
+    "https://example.com/orders/447911123456",
     "Call [PERSON] on [PHONE].",
   ])("is not flagged: %s", (text) => {
     expect(findPii(text)).toEqual([]);

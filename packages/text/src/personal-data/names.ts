@@ -3,10 +3,11 @@ import type { Span } from "./kinds.js";
 import { EPONYMS, isListed, isSurname } from "./lexicon.js";
 import { CUE, cueFor } from "./name-cues.js";
 import { findNameRuns, readWords, type Run, type Word } from "./name-runs.js";
-import { around } from "./spans.js";
+import { around, LETTERS } from "./spans.js";
 
 /** Code, and a URL up to its query, where a form may have put a name. */
 const CODE = /```[^]*?```|`[^`\n]{1,200}`|\bhttps?:\/\/[^\s?]+/g;
+const PART = new RegExp(`[${LETTERS}]+`, "g");
 const LIST_SEPARATOR = /^(?:,|,? and|,? or| &) $/;
 
 /** The evidence that makes a name. A run's words and the cue around it each give some. */
@@ -52,7 +53,37 @@ export function findNames(text: string): Span[] {
     );
     if (isRepeat || (isInList && run.evidence + CUE.possible >= ENOUGH)) sure.add(run);
   }
-  return runs.filter((run) => sure.has(run)).map(({ start, end }) => ({ start, end }));
+  const names = [...sure].map(({ start, end }) => ({ start, end }));
+  return [...names, ...findRespelled(text, names)];
+}
+
+/** The names again as links and handles spell them, such as `/people/ann-lee` or `@AnnLee`. */
+function findRespelled(text: string, names: Span[]): Span[] {
+  if (names.length === 0) return [];
+  const bare = (word: string): string => word.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const parts = names.map(({ start, end }) => (text.slice(start, end).match(PART) ?? []).map(bare));
+  const whole = new Set(
+    parts.flatMap((name) => (name.length > 1 ? [name.join(""), name.toReversed().join("")] : [])),
+  );
+  const alone = new Set(
+    parts.flat().filter((part) => part.length > 2 && !englishWords("everyday").has(part)),
+  );
+  const words = [...text.matchAll(PART)].map(({ 0: word, index }) => ({
+    word: bare(word),
+    start: index,
+    end: index + word.length,
+  }));
+  return words.flatMap(({ word: first, start, end: firstEnd }, at) => {
+    const isInPath = alone.has(first) && /[^/]\/$/.test(text.slice(Math.max(0, start - 2), start));
+    const spans = isInPath ? [{ start, end: firstEnd }] : [];
+    let joined = "";
+    for (const { word, end } of words.slice(at, at + MAX_WORDS)) {
+      joined += word;
+      if (whole.has(joined)) spans.push({ start, end });
+      if (!/[-_.+ ]/.test(text[end] ?? "") || !/\p{L}/u.test(text[end + 1] ?? "")) break;
+    }
+    return spans;
+  });
 }
 
 function areListed(text: string, a: Span, b: Span): boolean {

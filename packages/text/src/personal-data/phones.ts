@@ -8,6 +8,9 @@ import { findSpans, type Surroundings } from "./spans.js";
 const NUMBER =
   /(?<![\w+$€£¥#@]|\w[.-]|[a-z]\/|\/\d{1,4}\/|\d[:,](?=\d{1,3}\b))(?:\+ ?|\(\+?\d{1,5}\)[ ./-]?)?(?:\d[\d -]{0,6}\d ?\/ ?)?\d(?:[ .-]?\d|[ .-]?\(\d{1,4}\)[ .-]?\d){4,16}(?: ?(?:x|ext\.? ?)\d{1,6})?(?![\w%]|[.:-]\d|-[a-z])/gi;
 
+/** In a link's path, a number is a phone's only after WhatsApp's host or with a plus. */
+const IN_A_LINK = /(?:(?<=\bwa\.me\/)|(?<=\/)\+)\d{7,15}(?!\w)/gi;
+
 const DEVICE =
   anyOf(`(?:tele|cell)?phones? ph t[eé]l tlf mobile? mob cell fax landline (?:hot|help)line
   whatsapp sms voicemail caller msisdn tel[eé]fono? telefone telefoon t[ée]l[ée]phone cel+ular[e]? m[óo]vil handy
@@ -63,7 +66,10 @@ const UNIT =
 const require = createRequire(import.meta.url);
 
 export function findPhones(text: string): Span[] {
-  return findSpans(text, NUMBER, isPhone);
+  return [
+    ...findSpans(text, NUMBER, isPhone),
+    ...findSpans(text, IN_A_LINK, (number) => fitsItsCountry(number.replace("+", ""))),
+  ];
 }
 
 /** The less a number looks like a phone's, the more plainly the words around it must say so. */

@@ -1,6 +1,6 @@
 import { findValues, type SecretFinding } from "./finding.js";
 import { isPlaceholder } from "./placeholders.js";
-import { isLiteral, looksGenerated } from "./values.js";
+import { isLiteral, looksGenerated, looksLikePassword } from "./values.js";
 
 // The password runs to the last @ before the host, because people seldom escape one inside it.
 const URL_PASSWORD =
@@ -25,6 +25,9 @@ const BEARER =
 const BASIC = /\bBasic (?<value>[A-Za-z\d+/]{8,}={0,2})/dg;
 const CURL_USER =
   /\bcurl\b[^\n|]{0,300}? (?:-u ?|--user[ =])["']?(?<user>[^\s:]{1,128}):(?<value>[^\s"'`]{1,256})/dg;
+// A user and a password as code passes them, as in `auth=("bob", "…")` or `BasicAuth("bob", "…")`.
+const USER_AND_PASSWORD =
+  /(?:auth|credentials?)["']?(?: ?[=:] ?)?\(\s{0,40}["'][^"'\n]{0,128}["'],\s{0,40}["'](?<value>[^\s"']{1,256})["']/dgi;
 const SHORT_FLAG =
   /(?:\b(?:mysql(?:dump|admin)?|mariadb)\b[^\n|;]{0,200}? -p|\b(?:sshpass|docker login|mongosh)\b[^\n|;]{0,200}? -p ?|\bredis-cli\b[^\n|;]{0,200}? -a )["']?(?<value>[^\s"'`]{1,256})/dg;
 const SQL_PASSWORD =
@@ -48,6 +51,7 @@ export function findConnectionSecrets(text: string): SecretFinding[] {
     ...findValues(text, BEARER, "authorization header", isBearerToken),
     ...findValues(text, BASIC, "authorization header", isBasicCredential),
     ...findValues(text, CURL_USER, "password", isUsersPassword),
+    ...findValues(text, USER_AND_PASSWORD, "password", looksLikePassword),
     ...findValues(text, SHORT_FLAG, "password", isLiteral),
     ...findValues(text, SQL_PASSWORD, "password", isLiteral),
   ];

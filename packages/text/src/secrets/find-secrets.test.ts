@@ -111,6 +111,8 @@ describe("a random value with a label", () => {
     "The API key is:\n\n```text\n§\n```",
     "Credentials: admin / §",
     "MAPS_KEY=§",
+    'requests.get(u, auth=("bob", "§"))',
+    "HTTPBasicAuth('bob', '§')",
     'client.setApiKey("§")',
     '<add key="ApiKey" value="§" />',
     "비밀번호는 §입니다",
@@ -120,6 +122,17 @@ describe("a random value with a label", () => {
     "APIキー: §",
   ])("is masked whole, and alone, in %j", async (template) => {
     expect(await maskSecrets(template.replace("§", random(24)))).toBe(
+      template.replace("§", "[SECRET]"),
+    );
+  });
+
+  it.each([
+    "The Datadog key is §",
+    "We rotated the Datadog key to § today.",
+    "the mailgun key is §",
+    "Our Segment key: §",
+  ])("is found though it looks like a hash, in %j", async (template) => {
+    expect(await maskSecrets(template.replace("§", hex(32)))).toBe(
       template.replace("§", "[SECRET]"),
     );
   });
@@ -196,6 +209,13 @@ describe("text without a secret", () => {
     "key: 550e8400-e29b-41d4-a716-446655440000",
     "session=550e8400-e29b-41d4-a716-446655440000",
     `The cache key is ${random(24)}.`,
+    ...["cache", "primary", "idempotency", "shard", "Redis"].map(
+      (kind) => `The ${kind} key is ${hex(32)}.`,
+    ),
+    `Partition Key: ${hex(32)}`,
+    `The key is ${hex(32)}.`,
+    `The commit that removed the Datadog key is ${hex(40)}.`,
+    'requests.get(u, auth=("user", "pass"))',
     `The token's id is ${random(24)}.`,
     `The password reset job is ${random(24)}.`,
     `Rotate the token. The build is ${random(24)}.`,

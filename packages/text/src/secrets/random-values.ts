@@ -71,12 +71,24 @@ function kindByLabelBefore(written: string, value: string): string | undefined {
   if (isHashOrId(value)) {
     // `MAPS_KEY=…` is a setting, where `key: …` may be any record's.
     const isSetting = isDirect && /[A-Z] (?:KEY|PASS|PAT|AUTH)$/.test(lead);
-    if (label.groups?.weak ? !isSetting : !/^\s*[:=]/.test(gap) && ABOUT_A_COMMIT.test(lead))
-      return undefined;
+    const isWeak =
+      label.groups?.weak && !(/^[\da-f]{32,}$/i.test(value) && isKeyOfAService(written));
+    if (isWeak ? !isSetting : !/^\s*[:=]/.test(gap) && ABOUT_A_COMMIT.test(lead)) return undefined;
   }
   if (label.groups?.password) return "password";
   if (/token$/i.test(lead)) return "access token";
   return /key$/i.test(lead) ? "API key" : "secret value";
+}
+
+/** In "the Datadog key" a name says whose key it is. In "the shard key" a word says what kind. */
+function isKeyOfAService(before: string): boolean {
+  const [, inSentence, word = ""] =
+    /([a-z] )?\b([A-Za-z]{3,}) [Kk]ey\b(?!.*key)/.exec(before) ?? [];
+  if (inSentence && /^[A-Z]/.test(word)) return true;
+  const isWord = (["everyday", "rare"] as const).some((list) =>
+    englishWords(list).has(word.toLowerCase()),
+  );
+  return word !== "" && !isWord;
 }
 
 /** Whether what stands between a label and a value says that the one names the other. */
