@@ -321,3 +321,52 @@ test("an array, indented objects and other systems' exports are read", async () 
     occurredAt: "2021-04-05T00:00:00.000Z",
   });
 });
+
+test("an imported preference is private unless the row or the command shares it", async () => {
+  const { json, write, memories } = await openShell();
+  await write(
+    "rows.jsonl",
+    jsonl(
+      { content: "Short replies.", type: "preference" },
+      { content: "I prefer tabs." },
+      { content: "I prefer tea.", visibility: "scope_team" },
+      { content: "Owls hunt at night." },
+    ),
+  );
+  await json("import", "rows.jsonl");
+  expect(await json("import", "rows.jsonl")).toMatchObject({ unchanged: 4, updated: 0 });
+  expect((await memories()).map(({ scope }) => scope)).toEqual(["AGENT", "AGENT", "TEAM", "TEAM"]);
+  await json("import", "rows.jsonl", "--share", "team");
+  expect(await memories({ scopes: ["TEAM"] })).toHaveLength(4);
+});
+
+test("a row or page that becomes private leaves no copy that the team can read", async () => {
+  const { json, write, memories } = await openShell();
+  const save = async (marks: object, page: string, ...flags: string[]) => {
+    await write(
+      "rows.jsonl",
+      jsonl({ id: "a", content: "Pay.", ...marks }, { content: "Bonus.", ...marks }),
+    );
+    await write("docs/tea.md", page);
+    for (const path of ["rows.jsonl", "docs"])
+      expect((await json("import", path, ...flags)).refused).toEqual([]);
+  };
+  const shared = () => memories({ scopes: ["TEAM"], statuses: ["ACTIVE", "ARCHIVED"] });
+  await save({}, BREW + POUR + WASH);
+  await save({}, BREW + POUR);
+  await save({ scope: "agent" }, `---\nprivate: true\n---\n${BREW}`, "--dry-run");
+  expect(await shared()).toHaveLength(5);
+  await save({ scope: "agent" }, `---\nprivate: true\n---\n${BREW}`);
+  expect(await shared()).toEqual([]);
+  expect(texts(await memories())).toEqual([BREW.trim(), "Bonus.", "Pay."]);
+});
+
+test("a file's only row replaces its earlier text, which returns when the edit is undone", async () => {
+  const { json, write, memories } = await openShell();
+  for (const content of ["Tea is at 3.", "Tea is at 4.", "Tea is at 3."]) {
+    await write("rows.jsonl", jsonl({ content }));
+    await json("import", "rows.jsonl");
+    expect(texts(await memories())).toEqual([content]);
+  }
+  expect(texts(await memories({ statuses: ["ARCHIVED"] }))).toEqual(["Tea is at 4."]);
+});

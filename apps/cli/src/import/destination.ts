@@ -20,8 +20,17 @@ export function fleetOf({ fleet }: Destination, viewer: Viewer): string {
 }
 
 /** Whether a memory is where the hub would put one that this viewer sent to the destination. */
-export function isAt(memory: Memory, destination: Destination, viewer: Viewer): boolean {
-  const scope = scopeOf(destination, viewer);
+export function isAt(
+  memory: Memory,
+  destination: Destination & Pick<RememberInput, "type">,
+  viewer: Viewer,
+): boolean {
+  // The hub keeps a personal preference private when nothing says who it is for.
+  const isPersonal =
+    memory.scope === "AGENT" &&
+    !(destination.scope ?? destination.fleet ?? destination.project) &&
+    (destination.type ?? (memory.thread ? null : memory.type)) === "PREFERENCE";
+  const scope = isPersonal ? "AGENT" : scopeOf(destination, viewer);
   return (
     memory.scope === scope &&
     (scope !== "TEAM" || handleOf(memory.fleet?.name ?? "") === fleetOf(destination, viewer)) &&

@@ -26,6 +26,7 @@ export async function dryRunClient(hub: Client): Promise<Client> {
     setRule: async (input: RememberInput) => ({ duplicate: Boolean(twinOf(input)) }),
     updateMemory: nothing,
     archiveMemory: nothing,
+    forgetMemory: nothing,
     restoreMemory: nothing,
     proposeSkill: nothing,
     trackWorkflow: nothing,

@@ -1,5 +1,5 @@
 import { parse } from "node:path";
-import { listAll, type Client, type Memory } from "@memhub/client";
+import { listAll, type Client, type Memory, type Scope } from "@memhub/client";
 import { withoutBlock } from "@memhub/workspace";
 import { readText } from "../input/text.js";
 import { isAt, nameOf, scopeOf, type Destination, type Viewer } from "./destination.js";
@@ -7,8 +7,16 @@ import { openFolder, type Folder } from "./folder.js";
 import { isInstructionFile, isPersonalFile, withoutUmemBlock } from "./instructions.js";
 import { audienceLimit, narrowest } from "./marks.js";
 import { readPage } from "./pieces.js";
-import { archiveAll, groupBy, isInUse, metadataOf, NOT_FORGOTTEN, reconcile } from "./reconcile.js";
-import type { Report } from "./report.js";
+import {
+  archiveAll,
+  forgetWider,
+  groupBy,
+  isInUse,
+  metadataOf,
+  NOT_FORGOTTEN,
+  reconcile,
+} from "./reconcile.js";
+import type { Place, Report } from "./report.js";
 import { isRefusal, type Item } from "./store.js";
 
 interface Target {
@@ -26,10 +34,13 @@ export async function importFolder(
   const folder = await openFolder(path, name, report);
   const target = { folder, destination, viewer: await hub.viewer() };
   const items: Item[] = [];
+  const scopes = new Map<string | null, Scope>();
   const unread = new Set<string | null>();
   for (const file of folder.files) {
     try {
-      for (const item of await itemsIn(file, target, report)) items.push(item);
+      const page = await readFile(file, target, report);
+      for (const item of page.items) items.push(item);
+      scopes.set(file.thread, page.scope);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       report.refuse({ file: file.path }, error);
@@ -45,20 +56,17 @@ export async function importFolder(
     (memory) => memory.status === "ACTIVE" && !staying.has(memory) && !unread.has(memory.thread),
   );
   report.expect(items.length + removed.length);
-  await archiveAll(
-    hub,
-    removed,
-    ({ thread, title }) => ({ file: thread ?? path, heading: title }),
-    report,
-  );
+  const placeOf = ({ thread, title }: Memory): Place => ({ file: thread ?? path, heading: title });
+  await archiveAll(hub, removed, placeOf, report);
   await reconcile(hub, target.viewer, known, report);
+  await forgetWider(hub, memories, ({ thread }) => scopes.get(thread), placeOf, report);
 }
 
-async function itemsIn(
+async function readFile(
   { path, thread }: Folder["files"][number],
   { folder, destination, viewer }: Target,
   report: Report,
-): Promise<Item[]> {
+): Promise<{ items: Item[]; scope: Scope }> {
   const instructions = isInstructionFile(path) || undefined;
   const whole = await readText(path);
   // What a tool wrote into the file came from a memory, and mustn't become a second one.
@@ -67,11 +75,6 @@ async function itemsIn(
   if (text !== whole) report.note(place, "The block that Memhub or UMem wrote is left out.");
   const format = /\.mdx$/i.test(path) ? "mdx" : "markdown";
   const { pieces, matter, retired, notes } = readPage(text, parse(path).name, format);
-  if (retired || pieces.length === 0) {
-    report.skip(place, retired ? `It no longer holds (${retired}).` : "It has no text.");
-    return [];
-  }
-  for (const { line, message } of notes) report.note({ ...place, line }, message);
 
   // Whoever names a personal file and an audience means to share that file.
   const isNamedToShare = !folder.sourcePrefix.endsWith("/") && destination.scope;
@@ -81,11 +84,16 @@ async function itemsIn(
       : audienceLimit(matter.fields);
   const asked = scopeOf(destination, viewer);
   const scope = narrowest(asked, limit?.scope);
+  if (retired || pieces.length === 0) {
+    report.skip(place, retired ? `It no longer holds (${retired}).` : "It has no text.");
+    return { items: [], scope };
+  }
+  for (const { line, message } of notes) report.note({ ...place, line }, message);
   const isNarrowed = scope !== asked;
   if (isNarrowed)
     report.note(place, `It is kept at ${scope.toLowerCase()} scope (${limit?.field}).`);
 
-  return pieces.map(({ title, anchor, line, content }, index) => ({
+  const items = pieces.map(({ title, anchor, line, content }, index) => ({
     place: { file: path, line, heading: title },
     input: {
       ...destination,
@@ -107,6 +115,7 @@ async function itemsIn(
       },
     },
   }));
+  return { items, scope };
 }
 
 /** What this caller imported from this very folder to this very destination, newest first. */

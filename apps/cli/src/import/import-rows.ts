@@ -1,5 +1,5 @@
 import { realpath } from "node:fs/promises";
-import { listAll, type Client, type Memory, type RememberInput } from "@memhub/client";
+import { listAll, type Client, type Memory, type RememberInput, type Scope } from "@memhub/client";
 import { handleOf } from "../input/names.js";
 import { readText } from "../input/text.js";
 import { counted } from "../terminal.js";
@@ -9,6 +9,7 @@ import { recordsIn } from "./json-file.js";
 import { narrowest } from "./marks.js";
 import {
   archiveAll,
+  forgetWider,
   groupBy,
   isInUse,
   metadataOf,
@@ -48,6 +49,7 @@ export async function importRows(
 
   const items: Known[] = [];
   const retired = new Set<Memory>();
+  const limits = new Map<Memory, Scope>();
   for (const row of rows) {
     const { id, place } = row;
     const audience = audienceOf(row, destination, viewer);
@@ -68,6 +70,10 @@ export async function importRows(
         isOurs(memory) || UNIQUE_ID.test(id ?? "") || memory.content === input.content.trim(),
     );
     const earlier = identified.length > 0 ? identified : sameText;
+    const copies = (byText.get(textKeyOf(input)) ?? []).filter(
+      (memory) => isOurs(memory) && isSameEvent(memory, row),
+    );
+    for (const memory of [...earlier, ...copies]) limits.set(memory, scopeOf(input, viewer));
 
     if (row.retired) {
       report.skip(place, `It no longer holds (${row.retired}).`);
@@ -89,7 +95,8 @@ export async function importRows(
   }
 
   report.expect(items.length + retired.size);
-  await archiveAll(hub, [...retired], ({ title }) => ({ file, heading: title }), report);
+  const placeOf = ({ title }: Memory): Place => ({ file, heading: title });
+  await archiveAll(hub, [...retired], placeOf, report);
   const current = await reconcile(hub, viewer, items, report);
 
   const handled = new Set([...retired, ...items.flatMap(({ earlier }) => earlier)]);
@@ -99,9 +106,16 @@ export async function importRows(
   const edited = gone.filter(
     (memory) => !memory.key && metadataOf(memory).importedId === undefined,
   );
-  // A file with mostly new rows is a new batch under an old name, and replaces nothing.
-  const isEdit = isWhole && report.refused.length === 0 && gone.length * 2 <= before.length;
-  if (isEdit) await archiveAll(hub, edited, ({ title }) => ({ file, heading: title }), report);
+  // A file with several rows, most of them new, is a new batch under an old name and replaces nothing.
+  const isSameFile = gone.length * 2 <= before.length || (before.length === 1 && rows.length > 0);
+  const isEdit = isWhole && report.refused.length === 0 && isSameFile;
+  if (isEdit) await archiveAll(hub, edited, placeOf, report);
+  // If every row that came is private, so is any of them that was edited.
+  const came = items.filter(({ earlier }) => earlier.length === 0);
+  if (isEdit && came.length > 0 && came.every(({ input }) => input.scope === "AGENT"))
+    for (const memory of edited) limits.set(memory, "AGENT");
+  const left = own.filter(({ id }) => !current.has(id));
+  await forgetWider(hub, left, (memory) => limits.get(memory), placeOf, report);
   const staying = gone.filter(({ key }) => !key).length - (isEdit ? edited.length : 0);
   if (staying > 0 && isWhole) {
     report.note(
@@ -162,7 +176,11 @@ function audienceOf(
     else [scope, cause] = ["AGENT", `it belongs to the fleet ${homeFleet}`];
   }
   const destination = { scope, fleet, project: input.project ?? given.project };
-  if (scope === wanted) return { destination };
+  // Where nothing names an audience, the hub chooses it, as for any other write.
+  if (scope === wanted)
+    return {
+      destination: { ...destination, scope: input.scope ?? given.scope ?? (limit && scope) },
+    };
   return {
     destination: {
       ...destination,

@@ -31,10 +31,25 @@ function quoted(name: string, value: unknown): string {
 const RETIRED =
   /^[^\p{L}\d]*(super[sc]eded|deprecated|obsoleted?|outdated|replaced|rejected|withdrawn|retired|archived|abandoned|cancell?ed|deleted|expired|inactive)(?![\p{L}\d])/iu;
 
-export function isRetiredStatus(status: unknown): boolean {
+function isRetiredStatus(status: unknown): boolean {
   return [status]
     .flat()
     .some((word) => typeof word === "string" && RETIRED.test(word.normalize("NFKC")));
+}
+
+const LINK = /\[\[[^\]]*\]\]|\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])?/g;
+const DATE =
+  /(?:\b(?:on|in|since|as of) )?(?:\d\d?\w{0,2} )?(?:\p{Lu}\p{Ll}{2,8}\.? (?:\d\d?\w{0,2},? )?)?(?:\d\d?[./-]){0,2}\b(?:19|20)\d\d\b(?:[./-]\d\d?){0,2}/gu;
+/** Nothing, a short name, or a numbered record with its title. */
+const BY_WHAT =
+  /^[^\p{L}\d]*(?:by:?(?: \S+){1,3}|by:? (?:\S+ )?\S*\d(?::| [–—-]) .*)?[^\p{L}\d]*$/iu;
+
+/** In a page's text a sentence may begin with such a word, so only a date or "by X" may follow it. */
+export function isBareRetiredStatus(text: string): boolean {
+  const status = text.normalize("NFKC");
+  const word = RETIRED.exec(status)?.[0];
+  if (!word) return false;
+  return BY_WHAT.test(status.slice(word.length).replaceAll(LINK, "1").replaceAll(DATE, ""));
 }
 
 /** The field, if any, by which a record says that it no longer holds. */

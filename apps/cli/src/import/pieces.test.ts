@@ -68,6 +68,8 @@ test.each([
   ["a comment in a code span", "Write `<!-- a -->` or ``%% b %%``.", "`<!-- a -->` or ``%% b %%``"],
   ["doubled percent signs", "From 5%% to 9%% of %%NAME%%.", "5%% to 9%% of %%NAME%%"],
   ["a sentence that starts with import", "import duties are due in May.", "import duties"],
+  ["a loop's variables", "Write %%i for the outer, and %%j for the inner.", "for the outer"],
+  ["a link's comment in a fence", "```\n[//]: # (note)\n```", "[//]: # (note)"],
 ])("%s is kept", (_, page, text) => {
   expect(textOf(page)).toContain(text);
 });
@@ -80,6 +82,10 @@ test.each([
   ["a comment left open", "Hens.\n\nFed.%%hush%%\n\n%%\nhush", undefined],
   ["an import in a .md file", "Hens.\n\nimport {\n  Hush,\n} from 'hush';\n\nFed.", undefined],
   ["an MDX export", "Hens.\n\nexport const A = () => {\n  hush();\n\n  hush();\n};\n\nFed.", "mdx"],
+  ["a link that is a comment", "Hens.\n\n[//]: # (hush)\n\nFed.", undefined],
+  ["an empty link that is a comment", 'Hens.\n\n[comment]: <> "hush"\n\nFed.', undefined],
+  ["an MDX import", "Hens.\n\nimport A, * as b from './hush'\nexport default A\n\nFed.", "mdx"],
+  ["an MDX layout", "Hens.\n\nexport default function Hush({ a }) {\n}\n\nFed.", "mdx"],
   ["an MDX comment", "Hens.\n\n{/* hush */}\n\nFed.", "mdx"],
 ] as const)("%s is left out, with a note of its line", (_, page, format) => {
   expect(textOf(page, format)).toBe("Hens.\n\nFed.");
@@ -109,6 +115,17 @@ test.each([
   ["# Broker\n\n* **Status:** rejected\n* Date: 2020\n\n## Context\n\nText.", true],
   ["---\nstatus: accepted\nsupersedes: adr-1\nsuperseded_by: null\n---\nText.", false],
   ["# Broker\n\n## Status\n\nAccepted. It replaced 1.", false],
+  ["# Broker\n\n## Status\n\n~~Accepted~~ Superseded by ADR 8", true],
+  ["# Broker\n\n## Status\n\n**Deprecated** (3 March 2021)", true],
+  ["# Broker\n\n## Status\n\nSuperseded by ADR-8: Use a log as the broker", true],
+  ["# Broker\n\nStatus: Superseded on 2021-03-04 by [8. Use a log as the broker](8.md).", true],
+  ["# Broker\n\n| Status | Superseded |\n|---|---|\n| Owner | ops |\n\nText.", true],
+  ["# Broker\n\n## Status\n\n~~Rejected~~ Accepted", false],
+  ["# Jobs\n\n## Status\n\nRejected jobs are retried three times.", false],
+  ["# Jobs\n\n## Status\n\nRejected by the gateway means a retry.", false],
+  ["# Orders\n\nStatus: cancelled means that the buyer withdrew.", false],
+  ["# Orders\n\nStatus: cancelled\nStatus: paid", false],
+  ["# Orders\n\n| Status | Meaning |\n|---|---|\n| Cancelled | Withdrawn |", false],
   ["# API\n\nText.\n\n## Old call\n\nStatus: deprecated", false],
 ])("whether %j no longer holds is %s", (page, isRetired) => {
   expect(readPage(page, "file").retired !== undefined).toBe(isRetired);
@@ -130,4 +147,14 @@ test.each([
 ])("front matter of %j limits the audience to %s", (fields, scope) => {
   const { matter } = readPage(`---\n${fields}\n---\nText.`, "file");
   expect(audienceLimit(matter.fields)?.scope).toBe(scope);
+});
+
+test.each([
+  "import duties are paid by the buyer.",
+  'import duties are called "tariffs"',
+  "export licences are needed for drones.",
+  "export default settings before an upgrade.",
+  "export class 3 goods by sea.",
+])("%j is prose, in MDX too", (sentence) => {
+  expect([textOf(sentence), textOf(sentence, "mdx")]).toEqual([sentence, sentence]);
 });

@@ -2,7 +2,7 @@ import { outlineOf, type Block, type Heading } from "@memhub/text/outline";
 import Slugger from "github-slugger";
 import { clip, oneLine } from "../terminal.js";
 import { splitFrontMatter, type FrontMatter } from "./front-matter.js";
-import { isRetiredStatus, retiredBy } from "./marks.js";
+import { isBareRetiredStatus, retiredBy } from "./marks.js";
 
 /** In characters. Less than this seldom makes sense alone, as with a two-line "Impact". */
 const TINY = 100;
@@ -12,6 +12,7 @@ const LONGEST_TITLE = 200;
 const LONGEST_ANCHOR = 100;
 
 const LEFT_OUT = { comment: "A comment is left out.", script: "An import or export is left out." };
+const STATUS_LINE = /^[-*_ ]*status[*_]*:[*_ ]*(.+)|^\|[*_ ]*status[*_: ]*\|([^|]+)\|\s*$/i;
 const UNSETTLED = /^(draft|proposed|proposal|wip|in review)$/i;
 
 /** What becomes one memory. */
@@ -65,7 +66,8 @@ export function readPage(document: string, fileName: string, format?: "markdown"
     pieces: joinTiny(sections).flatMap((group) => piecesOf(group, titleOf(title, name, group))),
     matter,
     retired:
-      retiredBy(matter.fields) ?? (isRetiredStatus(stated) ? `status: ${stated}` : undefined),
+      retiredBy(matter.fields) ??
+      (stated && isBareRetiredStatus(stated) ? `status: ${clip(stated, 60)}` : undefined),
     notes: [
       ...matter.notes.map((message) => ({ line: 1, message })),
       ...hidden.map(({ line, kind }) => ({ line, message: LEFT_OUT[kind] })),
@@ -73,7 +75,7 @@ export function readPage(document: string, fileName: string, format?: "markdown"
   };
 }
 
-/** A decision record gives its status under a heading of that name, or in a line below its title. */
+/** A decision record gives its status under a heading of that name, or in a line or row below its title. */
 function statusIn(blocks: Block[]): string | undefined {
   const isStatus = ({ heading }: Block): boolean => /^status:?$/i.test(heading?.text ?? "");
   const [own, ...others] = blocks.filter(isStatus);
@@ -82,12 +84,13 @@ function statusIn(blocks: Block[]): string | undefined {
   const lines = top.flatMap(({ markdown }) =>
     /^(```|~~~|    )/.test(markdown) ? [] : markdown.split("\n"),
   );
-  const status =
-    own?.heading && own.heading.depth <= 2 && others.length === 0
-      ? blocks[blocks.indexOf(own) + 1]?.markdown
-      : lines.map((line) => /^[-*_ ]*status[*_]*:[*_ ]*(.+)/i.exec(line)?.[1]).find(Boolean);
-  // A list or a table below that heading is about several things.
-  return status && !/^\||\n\s*([-*]|\d+\.) /.test(status) ? clip(oneLine(status), 60) : undefined;
+  const stated = lines.flatMap((line) => STATUS_LINE.exec(line)?.slice(1).join("") ?? []);
+  const isOwn = own?.heading && own.heading.depth <= 2 && others.length === 0;
+  const status = isOwn ? blocks[blocks.indexOf(own) + 1]?.markdown : stated[0];
+  // A list, a table or several such lines are about several things.
+  if (!status || /^\||\n\s*([-*]|\d+\.) /.test(status) || (!isOwn && stated.length > 1))
+    return undefined;
+  return oneLine(status.replaceAll(/~~.*?~~/g, "")).trim();
 }
 
 /** A heading with neither text nor a lower heading below it is a section by itself. */

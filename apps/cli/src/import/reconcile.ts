@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Client, Memory, MemoryStatus, RememberInput } from "@memhub/client";
+import type { Client, Memory, MemoryStatus, RememberInput, Scope } from "@memhub/client";
 import { isAt, type Viewer } from "./destination.js";
-import { isObject } from "./marks.js";
+import { isObject, narrowest } from "./marks.js";
 import type { Outcome, Place, Report } from "./report.js";
 import { isRefusal, store, type Item } from "./store.js";
 
@@ -88,6 +88,26 @@ export async function archiveAll(
     try {
       await archive(hub, memory);
       report.count("archived");
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      report.refuse(placeOf(memory), error);
+    }
+  }
+}
+
+/** An archived copy stays readable, so one with more readers than its text may now have is forgotten. */
+export async function forgetWider(
+  hub: Client,
+  memories: Memory[],
+  limitOf: (memory: Memory) => Scope | undefined,
+  placeOf: (memory: Memory) => Place,
+  report: Report,
+): Promise<void> {
+  for (const memory of memories) {
+    if (narrowest(memory.scope, limitOf(memory)) === memory.scope) continue;
+    try {
+      await hub.forgetMemory({ id: memory.id, reason: "The imported file now has fewer readers." });
+      report.note(placeOf(memory), `Its copy at ${memory.scope.toLowerCase()} scope is forgotten.`);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       report.refuse(placeOf(memory), error);

@@ -90,7 +90,7 @@ async function importFacts(importing: Importing, facts: UmemRecord[]): Promise<v
       }
       const content = contentOf(fact);
       if (known && fact.isPrivate && known.scope !== "AGENT") {
-        await hub.archiveMemory({ id: known.id, reason: "UMem has made it private." });
+        await hub.forgetMemory({ id: known.id, reason: "UMem has made it private." });
       } else if (known) {
         if (known.content === content || known.masked) return "unchanged";
         await hub.updateMemory({ id: known.id, content });
