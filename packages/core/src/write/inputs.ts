@@ -41,6 +41,10 @@ export const rememberInput = z.object({
   ...audienceFields,
   ...inputsOf(GIVEN),
   type: optional(type),
+  // A filler such as "-" would make unrelated memories supersede each other.
+  key: optional(
+    FIELDS.key.value.refine((key) => /[\p{L}\p{N}]/u.test(key), "needs a letter or a digit"),
+  ),
   supersedes: optional(z.array(z.string().toLowerCase()).max(LIMITS.supersedes)),
   mode: optional(z.enum(WRITE_MODES)),
   incidental: optional(z.array(line(LIMITS.name)).max(LIMITS.tags)),

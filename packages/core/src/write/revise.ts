@@ -1,11 +1,13 @@
+import type { Tx } from "@memhub/db";
 import type { Caller } from "../kernel/actors.js";
 import { covers } from "../kernel/audience.js";
 import { HubError } from "../kernel/errors.js";
 import type { Change, Hub, SqlChange } from "../kernel/hub.js";
 import { findPersonal } from "../kernel/personal-data.js";
-import { assertCanChange } from "../kernel/rights.js";
+import { assertCanChange, canChange } from "../kernel/rights.js";
 import { inChange } from "../ledger/change.js";
 import { draftOf, textsOf } from "../store/draft.js";
+import { headsOf } from "../store/links.js";
 import type { Memory } from "../store/memory.js";
 import { lockReadableMemory, readableMemory, selectReadable, withIds } from "../store/rows.js";
 import { hold, isProposedRule, namedWhileHeld, requestRelease } from "./holds.js";
@@ -32,26 +34,35 @@ export async function revising<Result extends object>(
   plan: (seen: Memory) => Promise<(change: Change, locked: Memory) => Promise<Result>>,
 ): Promise<Result> {
   for (;;) {
-    const seen = await hub.db.inTenant(caller.tenant.id, (tx) => readableMemory(tx, caller, id));
-    assertRevisable(caller, seen, expectedRevision);
+    const seen = await hub.db.inTenant(caller.tenant.id, async (tx) => {
+      const memory = await readableMemory(tx, caller, id);
+      await assertRevisable(tx, caller, memory, expectedRevision);
+      return memory;
+    });
     const apply = await plan(seen);
     const result = await inChange(hub, caller, async (change) => {
       await takeTurnOnKey(change, seen);
       const memory = await lockReadableMemory(change.tx, caller, id);
-      assertRevisable(caller, memory, expectedRevision);
+      await assertRevisable(change.tx, caller, memory, expectedRevision);
       return memory.revision === seen.revision ? apply(change, memory) : null;
     }).catch(refuseLateTwin);
     if (result) return result;
   }
 }
 
-function assertRevisable(caller: Caller, memory: Memory, expectedRevision?: number): void {
+async function assertRevisable(
+  tx: Tx,
+  caller: Caller,
+  memory: Memory,
+  expectedRevision?: number,
+): Promise<void> {
   assertCanChange(caller, memory);
   if (memory.type === "OUTCOME") {
     throw new HubError("CONFLICT", "A report can't be changed. Forget it, which takes it back.");
   }
   if (memory.status !== "ACTIVE" && memory.status !== "HELD") {
-    throw new HubError("CONFLICT", `This memory is ${memory.status}. Write a new one instead.`);
+    const advice = await insteadOfEditing(tx, caller, memory);
+    throw new HubError("CONFLICT", `This memory is ${memory.status}. ${advice}`);
   }
   if (expectedRevision !== undefined && expectedRevision !== memory.revision) {
     throw new HubError(
@@ -60,6 +71,15 @@ function assertRevisable(caller: Caller, memory: Memory, expectedRevision?: numb
       { field: "expectedRevision" },
     );
   }
+}
+
+/** Names the memory that a merge or an update put in this one's place, if the caller can read it. */
+async function insteadOfEditing(tx: Tx, caller: Caller, { id }: Memory): Promise<string> {
+  const headId = (await headsOf(tx, [id])).get(id) ?? id;
+  const [head] = await selectReadable(tx, caller, withIds([headId]));
+  if (head?.status !== "ACTIVE") return "Write a new one instead.";
+  const advice = canChange(caller, head) ? "Edit that one" : "Write a newer one";
+  return `Memory ${head.id} has taken its place. ${advice} instead.`;
 }
 
 /** Personal data that the same readers could already see needs no second approval. */

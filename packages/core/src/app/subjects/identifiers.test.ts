@@ -36,12 +36,15 @@ test.each([
   ["cust-1", "It is cust-1's plan.", "cust-1"],
   ["cust-1", "We billed CUST-1.", "CUST-1"],
   ["cust-1", "GET /customers/cust-1/orders", "cust-1"],
-  ["cust-1", "Both cust-1-eu and cust_1 - twice", "cust_1"],
+  ["cust-1", "Both cust-1-eu and Cust-1 - twice", "Cust-1"],
   ["cust-1", "See cust-1.csv", "cust-1"],
   ["cust-1", "客户cust-1已付款", "cust-1"],
   ["Jean-Luc", "Ask Jean Luc.", "Jean Luc"],
   ["12 Baker Street", "At 12, Baker Street.", "12, Baker Street"],
-  ["EMP-1042", "Badge emp 1042.", "emp 1042"],
+  ["EMP-1042", "Badge emp‑1042: lost.", "emp‑1042"],
+  ["acct-7", "Tagged customer:acct-7", "acct-7"],
+  ["tenant:42", "So tenant:42 left.", "tenant:42"],
+  ["10.0.0.1", "From 10.0.0.1:8080", "10.0.0.1"],
 ])("%s is found in %j", (identifier, text, mention) => {
   expect(mentionOf(identifier, text)).toBe(mention);
 });
@@ -54,6 +57,9 @@ test.each([
   ["EMP-1042", "EMP-10421"],
   ["cust-1", "cust-1-eu, cust-1.5, cust-1.eu, cust-1_b, cust-10, cust-1a, eu-cust-1, 1 cust"],
   ["cust-1-2", "cust-12 and cust-1, 2 days ago"],
+  ["acct-7", "acct-7:eu closed, acct_7, acct7 and the acct 7 days overdue list"],
+  ["tenant:42", "tenant:42:eu, eu:tenant:42 and tenant-42"],
+  ["org/42", "org/42/eu"],
   ["team-a", "team-a-eu, team-a2 and a team"],
   ["1042", "1042-b, 3.1042 and a1042"],
   ["88231042", "88231042-2"],

@@ -1,3 +1,4 @@
+import { isIPv4 } from "node:net";
 import { deburr } from "es-toolkit/string";
 import { parsePhoneNumberFromString } from "libphonenumber-js";
 import { z } from "zod";
@@ -70,8 +71,7 @@ function unfolded(text: string, place: number): number {
 function patternOf(identifier: string): string {
   if (EMAIL.test(identifier)) {
     // `jo.ann@` is not `ann@`.
-    const literal = identifier.replaceAll(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-    return String.raw`${notAfter(String.raw`[a-z\d][._+-]?`)}${literal}(?![.-]?[a-z\d])`;
+    return String.raw`${notAfter(String.raw`[a-z\d][._+-]?`)}${literally(identifier)}(?![.-]?[a-z\d])`;
   }
   const digits = identifier.replaceAll(/\D/g, "");
   if (NUMBER.test(identifier) && digits.length >= SHORTEST_PHONE) {
@@ -81,13 +81,31 @@ function patternOf(identifier: string): string {
     return String.raw`(?:${number})(?!${JOINER}${IN_A_CODE}|\.\d)`;
   }
   const words = wordsOf(identifier);
+  if (digits && !identifier.includes(" ")) return wholeId(identifier);
   if (digits || (words.length > 1 && !identifier.includes(" "))) return wholeCode(identifier);
   // Ann is not Ann-Marie.
   if (words.length === 1) return `${apart(words)}(?!${JOINER}${IN_A_CODE})`;
   return words.length === 2 ? `${apart(words)}|${apart(words.toReversed())}` : apart(words);
 }
 
-/** An id or a handle, and not a part of a longer one. */
+/** An id with digits, with its own separators: `acct-7` is neither "acct 7 days" nor `acct-7:eu`. */
+function wholeId(identifier: string): string {
+  const id = identifier.replaceAll(/^[^\p{L}\p{N}]+|[^\p{L}\p{N}]+$/gu, "");
+  const own = [...new Set(id.split(WORD))].filter(Boolean);
+  const began = [CODE_BEGAN, ...own.map((each) => IN_A_CODE + literally(each))];
+  if (/^\d/.test(id)) began.push(String.raw`\d\.`);
+  // After an address, a colon brings its port. A dot is judged with the file types.
+  const after = [...own, ...(isIPv4(id) ? [] : [":"])].filter((each) => each !== ".");
+  const goesOn = [CODE_GOES_ON, ...after.map((each) => literally(each) + IN_A_CODE)];
+  const text = literally(id).replaceAll(/[-‐]/g, "[-‐]");
+  return `${notAfter(began.join("|"))}${text}(?!${goesOn.join("|")})`;
+}
+
+function literally(text: string): string {
+  return text.replaceAll(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+}
+
+/** A handle or a street address, and not a part of a longer one. */
 function wholeCode(identifier: string): string {
   const words = [...identifier.matchAll(WORD)];
   const parts = words.map(({ 0: word, index }, place) => {

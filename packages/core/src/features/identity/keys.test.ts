@@ -81,6 +81,21 @@ test("no change leaves a tenant without an admin's key that may write", async ()
   ]);
 });
 
+test("an admin's last key gives way only to one that lasts a week, or as long as itself", async () => {
+  const { hub, admin } = await newTenant();
+  const revoke = (id: string) => outcomeOf(core.revokeKey(hub, admin, id));
+  const lasting = (days: number) =>
+    core.issueKey(hub, admin, {
+      ownerId: admin.id,
+      expiresAt: new Date(Date.now() + days * 86_400_000),
+    });
+  const brief = await lasting(1);
+  expect(await revoke(admin.keyId)).toBe("CONFLICT");
+  expect(await revoke(brief.id)).toBe("OK");
+  await lasting(30);
+  expect(await revoke(admin.keyId)).toBe("OK");
+});
+
 test("a tenant whose admin has lost its key recovers one, on the record", async () => {
   const { hub, tenant, admin, signIn } = await company();
   const again = await signIn((await core.recoverAdminKey(hub, tenant.name)).adminKey.secret);

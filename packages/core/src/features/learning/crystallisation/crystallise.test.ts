@@ -192,3 +192,15 @@ test("superseding a source supersedes the merged memory", async () => {
   await write(lead, "Deploys to zanzibar are frozen.", { supersedes: [pair[1].id] });
   expect(await statusesOf(memory)).toEqual(["SUPERSEDED"]);
 });
+
+test("an edit of a merged source is pointed to the merged memory", async () => {
+  const { hub, ada, lead, pair, run } = await saidTwice();
+  const { memory } = (await run())[0]!;
+  const content = "The window is Monday.";
+  await expect(core.updateMemory(hub, lead, { id: pair[1].id, content })).rejects.toThrow(
+    `${memory.id} has taken its place. Edit that one`,
+  );
+  await expect(core.updateMemory(hub, ada, { id: pair[0].id, content })).rejects.toThrow(
+    `${memory.id} has taken its place. Write a newer one`,
+  );
+});
