@@ -100,6 +100,14 @@ test("Caura's other ways to ask for fewer readers are honoured or refused", asyn
 
   expect((await rest(me, "POST /memories", { content, private: true })).status).toBe(422);
   expect(await refusal("caura_write", { content, scope: "agent" })).toContain("visibility");
+  const metadata = { visibility: "scope_agent" };
+  expect((await rest(me, "POST /memories", { content: "Rent.", metadata })).status).toBe(201);
+  const items = [
+    { content: "Debt.", metadata },
+    { content: "Loan.", metadata: { is_private: true } },
+  ];
+  const bulk = await rest(me, "POST /memories/bulk", { items, visibility: "scope_team" }, ATTEMPT);
+  expect(bulk.body.created).toBe(2);
   await use("caura_write", { content, Visibility: "scope_agent" });
   await use("caura_evolve", { outcome: content, outcome_type: "success", related_ids: [used] });
   await use("caura_manage", { op: "update", memory_id: managed, visibility: "scope_agent" });

@@ -209,17 +209,25 @@ test("a required argument may be the word null, and 0 counts where it is a value
 
 test("a host's own arguments are passed over, but never one that may narrow the audience", async () => {
   const { use, refusal, me } = await connected();
-  const n8n = { toolCallId: "call_1", sessionId: "7", chatInput: "Hi", headers: {}, subject: "Re" };
+  const n8n = { toolCallId: "call_1", sessionId: "7", chatInput: "Hi", action: "sendMessage" };
   const content = "My review is in June.";
 
-  for (const narrower of ["visibility", "is_private", "sharedWith", "userId", "ttl"]) {
+  for (const narrower of ["visibility", "ttl", "scop", "level", "keepToMyself", "local", "for"]) {
     expect(await refusal("remember", { content, ...n8n, [narrower]: "x" })).toContain(narrower);
   }
   expect(await refusal("remember", { content, who: "me" })).toContain("no argument who");
   expect(await refusal("remember", { content, scope: "AGENT", Scope: "TEAM" })).toContain("twice");
   expect((await me.hub.memories()).totalCount).toBe(0);
   await use("remember", { content: "The gate is green.", ...n8n });
-  expect((await use("recall", { query: "gate", action: "sendMessage" })).memories).toHaveLength(1);
+  expect((await use("recall", { query: "gate", ...n8n, subject: "Re" })).memories).toHaveLength(1);
+});
+
+test("a key with no letter or digit ties no memories together", async () => {
+  const { use, me } = await connected();
+  await use("remember", { content: "Parking is behind block C.", key: "-" });
+  await use("remember", { content: "Invoices go out on Monday.", key: "-" });
+  expect((await me.hub.memories()).nodes).toMatchObject([{ key: null }, { key: null }]);
+  await expect(me.hub.remember({ content: "Tea.", key: "?" })).rejects.toThrow("letter or a digit");
 });
 
 test.for([1, undefined])(

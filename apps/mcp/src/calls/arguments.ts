@@ -29,7 +29,7 @@ const NO_TEXT = /^\s*(none|n\/a)\s*$/i;
 const HOSTS_OWN =
   /^(tool(call|use)?(id|name)?|(call|request|trace|execution|workflow|session)id|action|chatinput|executionmode|webhookurl|meta|waitforprevious|randomstring|explanation|taskprogress)$/;
 
-/** The start of a word, in an argument's name, that may limit who reads a memory or how long. */
+/** The start of a word, in an argument's name, that may limit what a read is to return. */
 const NARROWS =
   /^(scope|visib|priva|public|person|secre|sensitiv|confiden|restrict|hid|internal|shar|audience|access|acl|permi|read|trust|only|owner|user|agent|team|fleet|group|role|tenant|namespace|project|expir|ttl)/;
 
@@ -38,6 +38,7 @@ export function readArguments<Parser extends z.ZodObject>(
   parser: Parser,
   schema: Tool["inputSchema"],
   given: Record<string, unknown>,
+  writes: boolean,
 ): z.output<Parser> {
   const properties = (schema.properties ?? {}) as Record<string, Property>;
   const names = Object.keys(properties);
@@ -45,7 +46,8 @@ export function readArguments<Parser extends z.ZodObject>(
   for (const [key, sent] of Object.entries(given)) {
     const name = names.find((each) => spelledAlike(each, key));
     if (!name) {
-      if (isBlank(sent) || isHostsOwn(key, given)) continue;
+      if (isBlank(sent) || HOSTS_OWN.test(bare(key))) continue;
+      if (!writes && isPassedOn(key, given)) continue;
       // Dropping it could store a memory more widely, or list more, than was meant.
       throw badCall(`There is no argument ${key.slice(0, 50)}. Use ${names.join(", ")}.`);
     }
@@ -71,8 +73,7 @@ export function isBlank(value: unknown): boolean {
 }
 
 /** With its `toolCallId`, n8n passes on every field of the item that reached its agent. */
-function isHostsOwn(name: string, given: Record<string, unknown>): boolean {
-  if (HOSTS_OWN.test(bare(name))) return true;
+function isPassedOn(name: string, given: Record<string, unknown>): boolean {
   const words = name
     .replaceAll(/(?<=[a-z])(?=[A-Z])/g, " ")
     .toLowerCase()

@@ -37,6 +37,7 @@ export function defineLooseTool<Input extends z.ZodRawShape, Result>(
   const { name, description, effect, input } = definition;
   const inputSchema = schemaOf(input);
   const parser = z.object(input);
+  const writes = effect !== "reads";
   return {
     listing: {
       name,
@@ -44,8 +45,8 @@ export function defineLooseTool<Input extends z.ZodRawShape, Result>(
       inputSchema,
       annotations: { ...HINTS[effect], openWorldHint: false },
     },
-    writes: effect !== "reads",
-    run: (call, given) => definition.run(call, readArguments(parser, inputSchema, given)),
+    writes,
+    run: (call, given) => definition.run(call, readArguments(parser, inputSchema, given, writes)),
   };
 }
 

@@ -20,6 +20,7 @@ import {
   STATUS_WORDS,
   UNDELETED,
   visibility,
+  visibilityOf,
 } from "./vocabulary.js";
 
 export const EDIT = {
@@ -57,7 +58,8 @@ export async function update(session: Session, id: string, given: Patch): Promis
 
   // Only an active memory can be edited, so it is brought back first and set aside last.
   if (given.status === "ACTIVE") memory = await moveTo(session, memory, given.status);
-  const { visibility: scope = memory.scope, fleet_id: fleet } = given;
+  const { visibility = memory.scope, fleet_id: fleet, metadata } = given;
+  const scope = visibilityOf({ visibility, metadata }) ?? visibility;
   const moves = scope !== memory.scope || (fleet ?? memory.fleet?.name) !== memory.fleet?.name;
   // Those who are losing the memory must not be shown its new text first.
   const narrows = moves && narrowest(scope, memory.scope) === scope;

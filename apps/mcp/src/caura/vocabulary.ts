@@ -98,6 +98,24 @@ export function refuseOtherAudience(
   }
 }
 
+/** Metadata is the writer's own, so nothing in it is refused, but a wish for fewer readers holds. */
+export function visibilityOf(given: {
+  visibility?: Scope | undefined;
+  metadata?: Record<string, unknown> | null | undefined;
+}): Scope | undefined {
+  const wishes = Object.entries(given.metadata ?? {}).map(([field, value]) => {
+    const name = field.toLowerCase().replaceAll(/[\s_-]/g, "");
+    if (!ANOTHER_AUDIENCE.test(name) || name.startsWith("fleet")) return undefined;
+    if (typeof value === "boolean") {
+      return (value ? /private|confidential/ : /public|shared/).test(name) ? "AGENT" : undefined;
+    }
+    if (typeof value !== "string") return undefined;
+    if (/^(scope_agent|agent|private)$/i.test(value)) return "AGENT";
+    return given.visibility && /^(scope_)?team$/i.test(value) ? "TEAM" : undefined;
+  });
+  return narrowest(given.visibility, ...wishes);
+}
+
 const NARROWEST_FIRST: Scope[] = ["AGENT", "TEAM", "ORG"];
 
 export function narrowest(...scopes: (Scope | undefined)[]): Scope | undefined {

@@ -21,6 +21,7 @@ import {
   narrowest,
   refuseOtherAudience,
   visibility,
+  visibilityOf,
   withoutNulls,
 } from "./vocabulary.js";
 
@@ -61,7 +62,7 @@ function inputOf(session: Session, given: Item, attempt?: string): RememberInput
     occurredAt: given.ts_valid_start,
     expiresAt: given.expires_at ?? given.ts_valid_end,
     mode: given.write_mode === "strong" ? "STRONG" : undefined,
-    scope: given.visibility,
+    scope: visibilityOf(given),
     fleet: given.fleet_id,
     project: projectFor(session),
     idempotencyKey: attempt,
@@ -150,7 +151,7 @@ export async function writeMany(
 function itemOf({ viewer }: Session, given: unknown, shared: Omit<Batch, "items">): Item {
   const own = checked(item, withoutNulls(given));
   refuseOtherAudience(given);
-  const visibility = narrowest(own.visibility, shared.visibility);
+  const visibility = narrowest(visibilityOf(own), visibilityOf(shared));
   const writer = viewer.actor.name;
   if (
     visibility === "AGENT" &&

@@ -33,6 +33,8 @@ export const remember = defineTool({
   },
   output: { results: records },
   async run(call, { content, contents = [], ...shared }) {
+    // Models fill in a key such as "-" when they have none.
+    if (!/[\p{L}\p{N}]/u.test(shared.key ?? "")) delete shared.key;
     const all = content === undefined ? contents : [content, ...contents];
     const [first, second] = all;
     if (first === undefined) throw badCall("Give the text as content, or several as contents.");
