@@ -125,7 +125,8 @@ const NOT_SEARCHED = `
   idempotency_keys.input_digest memories.embedded_in memories.fingerprint memories.supplied
   memories.speaker memory_revisions.supplied_fields outcomes.result postings.term privacy_rules.action
   refusals.operation refusals.code retention_policies.expiry skill_files.sha256 skill_receipts.shown
-  skill_versions.digest skill_versions.body_terms webhooks.topic webhooks.secret tenants.name`;
+  skill_versions.digest skill_versions.body_terms webhooks.topic webhooks.secret tenants.name
+  masked_labels.tags masked_labels.labels masked_postings.term encryption_key.id`;
 const SEARCHED_WITH_THEIR_MEMORY = `
   memory_revisions.title memory_revisions.summary memory_revisions.tags memory_revisions.content
   memory_revisions.metadata mentions.name relations.predicate`;
