@@ -86,3 +86,9 @@ test("looking up an identifier lifts only an update that has it too", () => {
   expect(lifted("auth-service", owners, [link("a", "b", 0.95)])).toEqual([]);
   expect(lifted("auth-service", owners, [link("a", "c", 0.95)])).toEqual(["c"]);
 });
+
+test("nothing is lifted above a document", () => {
+  const rest = " Larger files are sent in parts.".repeat(20);
+  const pages = { a: LIMITS.a + rest, b: LIMITS.b + rest };
+  expect(lifted("what is the upload limit", pages, [link("a", "b", 0.2)])).toEqual([]);
+});

@@ -1,6 +1,6 @@
 import { likelihoodOf, linearScore, WEIGHTS, type Features, type Linear } from "./models.js";
 import { UPDATE_THRESHOLDS } from "./scorer.js";
-import { missing, ratio, shared, wordingOf, type Wording } from "./wording.js";
+import { CHARACTERS_READ, missing, ratio, shared, wordingOf, type Wording } from "./wording.js";
 
 /** From this likelihood that an update answers the question, it goes first. */
 const CONFIDENT = 0.6;
@@ -62,7 +62,8 @@ export function withRivalsOf(
 export function updatesToLift(asked: Asked, model: Linear = WEIGHTS.answers): string[] {
   const { question, matches, links, contents } = asked;
   const [first] = matches;
-  if (!first) return [];
+  // A document that matched may have done so by a part that the scorer hasn't read.
+  if (!first || (contents.get(first.id)?.length ?? 0) > CHARACTERS_READ) return [];
   const [best] = answerFeatures(asked)
     .map(({ link, features }) => ({
       ...link,

@@ -3,7 +3,7 @@ import { tokeniser } from "../words/tokeniser.js";
 import type { Features } from "./models.js";
 
 /** Only a text's opening is compared, so that the work is bounded. */
-const CHARACTERS_READ = 600;
+export const CHARACTERS_READ = 600;
 const USUAL_WORDS = 16;
 const PIECE_LENGTH = 4;
 const DIGIT = /\p{N}/u;
