@@ -18,6 +18,9 @@ CALL separate_tenants('likely_updates', 'SELECT, INSERT, UPDATE, DELETE');
 ALTER TABLE memories ADD COLUMN compared boolean NOT NULL DEFAULT false;
 CREATE INDEX memories_yet_to_compare ON memories (tenant_id, id) WHERE NOT compared;
 
+-- When the actor last settled a memory of its own against others.
+ALTER TABLE actors ADD COLUMN settled_at timestamptz(3);
+
 ALTER TABLE supersessions DROP CONSTRAINT supersessions_basis_check,
   ADD CHECK (basis IN ('EXPLICIT', 'KEY', 'DETECTED', 'LIKELY', 'MODEL', 'MERGED'));
 ALTER TABLE reviews DROP CONSTRAINT reviews_kind_check,

@@ -1,5 +1,11 @@
 import { sql, type Sql, type SqlTx } from "@memhub/db";
-import { newerThan, updatesToLift, withRivalsOf, type UpdateLink } from "@memhub/text";
+import {
+  newerThan,
+  UPDATE_THRESHOLDS,
+  updatesToLift,
+  withRivalsOf,
+  type UpdateLink,
+} from "@memhub/text";
 import { uniqBy } from "es-toolkit";
 import { reaches, type Caller } from "../kernel/actors.js";
 import { isLater, type Memory } from "../store/memory.js";
@@ -124,7 +130,7 @@ async function linksFrom(
       UNION
       SELECT u.earlier_id, u.later_id, u.likelihood, steps + 1
       FROM chain JOIN likely_updates u ON u.earlier_id = chain.later_id ${joinEligible(sql`u.later_id`, eligible)}
-      WHERE steps < ${LONGEST_CHAIN} AND ${undismissed(asOf)}
+      WHERE steps < ${LONGEST_CHAIN} AND u.likelihood >= ${UPDATE_THRESHOLDS.linked} AND ${undismissed(asOf)}
     )
     SELECT DISTINCT earlier_id AS "earlierId", later_id AS "laterId", likelihood FROM chain WHERE steps > 0`;
 }

@@ -19,6 +19,11 @@ import type { Verdict } from "./judge-with-model.js";
 
 export const COMPARE = "compare";
 
+/** A writer counts as one who judges its `related` for so long after it last settled any. */
+const JUDGES_FOR_DAYS = 30;
+/** About the share of true updates that such a writer is shown and leaves unsettled. */
+const OVERLOOKED = 0.1;
+
 /** Links an active memory with those that it may update or be updated by. Returns the related ones. */
 export async function linkLikelyUpdates(
   change: SqlChange,
@@ -116,7 +121,10 @@ export async function deliverRelated(
   if (ids.length === 0) return [];
   const open = sql`${withIds(ids)} AND NOT ${keptApart(sql`m.id`, sql`${memory.id}::uuid`)}`;
   const likeliest = sql`ORDER BY array_position(${ids}::uuid[], m.id) LIMIT ${MOST_RELATED}`;
-  return deliver(change, writer, "LIST", await selectReadable(change.tx, writer, open, likeliest));
+  const related = await selectReadable(change.tx, writer, open, likeliest);
+  const shown = sql`u.later_id = ${memory.id} AND u.earlier_id = ANY (${related.map(({ id }) => id)}::uuid[])`;
+  passOver(change, sql`${shown} AND ${judges(writer.id)}`);
+  return deliver(change, writer, "LIST", related);
 }
 
 /** The language model knows better than the scorer, so it also makes and unmakes likely updates. */
@@ -138,4 +146,32 @@ export function heedVerdicts(
     change.tx.$post(sql`
       DELETE FROM likely_updates WHERE earlier_id = ${earlierId} AND later_id = ${laterId} AND dismissed_at IS NULL`);
   }
+}
+
+function judges(writerId: string): Sql {
+  return sql`EXISTS (
+    SELECT FROM actors WHERE id = ${writerId} AND settled_at > now() - make_interval(days => ${JUDGES_FOR_DAYS}))`;
+}
+
+/** Lowers the odds of these links `u`, since their writer was shown them. It settles the true ones. */
+function passOver({ tx }: SqlChange, links: Sql): void {
+  const lowered = sql`likelihood * ${OVERLOOKED}::float8 / (1 - likelihood * ${1 - OVERLOOKED}::float8)`;
+  tx.$post(
+    sql`UPDATE likely_updates u SET likelihood = ${lowered} WHERE dismissed_at IS NULL AND ${links}`,
+  );
+}
+
+/** A writer has settled a shared memory of its own, so it reads its `related`, and did so before too. */
+export function noteJudge(change: SqlChange, writer: Caller): void {
+  passOver(
+    change,
+    sql`NOT ${judges(writer.id)}
+    AND u.later_id IN (SELECT id FROM memories WHERE author_id = ${writer.id})
+    AND u.created_at > (SELECT coalesce(settled_at + make_interval(days => ${JUDGES_FOR_DAYS}), '-infinity') FROM actors WHERE id = ${writer.id})
+    AND EXISTS (
+      SELECT FROM receipt_items i JOIN receipts r ON r.id = i.receipt_id
+      WHERE i.memory_id = u.earlier_id AND r.actor_id = ${writer.id} AND r.kind = 'LIST'
+        AND r.at BETWEEN u.created_at AND u.created_at + interval '5 seconds')`,
+  );
+  change.tx.$post(sql`UPDATE actors SET settled_at = ${change.now()} WHERE id = ${writer.id}`);
 }

@@ -16,7 +16,7 @@ export const ARCHIVED: ReadonlyMap<string, readonly string[]> = new Map(
     fleets: columns("id name handle created_at"),
     fleet_grants: columns("id reader_id source_id created_at"),
     actors: columns(
-      "id kind name handle fleet_id trust role suspended_at created_at recall_profile",
+      "id kind name handle fleet_id trust role suspended_at created_at recall_profile settled_at",
     ),
     api_keys: columns("id owner_id name secret_hash read_only expires_at revoked_at created_at"),
     privacy_rules: columns("kind scope action"),

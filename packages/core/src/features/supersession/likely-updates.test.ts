@@ -151,6 +151,32 @@ test("an update stops being shown once it is forgotten, reworded or undone, and 
   expect(await newerOfOld()).toEqual([]);
 });
 
+test("what a writer who settles was shown and left alone becomes less likely, also before it first settled", async () => {
+  const { hub, tenant, first, second, old, update, stored, write } = await restated();
+  const likelihoodOf = async (earlier: { id: string }) =>
+    (
+      await hub.db.inTenant(tenant.id, (tx) =>
+        tx.likelyUpdate.findFirstOrThrow({ where: { earlierId: earlier.id } }),
+      )
+    ).likelihood;
+  const before = await likelihoodOf(old);
+  const kitchen = await stored(first, "Standup is in the kitchen.");
+  const upstairs = await stored(second, "Standup is upstairs.");
+  await core.settleMemory(hub, second, { id: upstairs.id, supersedes: [kitchen.id] });
+  const after = await likelihoodOf(old);
+  expect(after / (1 - after)).toBeCloseTo((0.1 * before) / (1 - before));
+
+  for (const [writer, project, related, expected] of [
+    [second, "a", true, after],
+    [second, "b", false, before],
+    [first, "c", true, before],
+  ] as const) {
+    const earlier = await stored(first, old.content, { project });
+    await write(writer, update.content, { project, related });
+    expect(await likelihoodOf(earlier), `${project}`).toBeCloseTo(expected);
+  }
+});
+
 test("a receipt names `newer` and `related` only if they were delivered", async () => {
   const { hub, admin, agent, old, update } = await restated();
   const [reader, writer] = [await agent(), await agent()];

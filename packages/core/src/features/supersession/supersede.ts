@@ -22,7 +22,7 @@ import {
 } from "../../store/rows.js";
 import { holdIfDue } from "../../write/holds.js";
 import { oneMemory, type OneMemory } from "../../write/inputs.js";
-import { dismissLikelyUpdate } from "../../write/likely-updates.js";
+import { dismissLikelyUpdate, noteJudge } from "../../write/likely-updates.js";
 import { revive } from "../../write/restore.js";
 import { withdrawReviewsWhere } from "../../write/reviews.js";
 import { assertCanBeLinked, lockNamed, takeTurnOnKey } from "../../write/rivals.js";
@@ -65,6 +65,7 @@ export async function settleMemory(
       await keepBoth(change, caller, successor, await readableMemory(tx, caller, keptId), reason);
     }
     await lockNamed(change, caller, named, successor.id);
+    if (caller.id === successor.author.id && successor.scope !== "AGENT") noteJudge(change, caller);
     const why =
       reason ??
       (caller.id === successor.author.id ? undefined : "A reader found that it was replaced.");
