@@ -9,8 +9,8 @@ export interface Card {
   text: string;
   by: string;
   tier: string;
-  age: string;
-  /** Given where the model must tell which of two memories is the later. */
+  age?: string | undefined;
+  /** Given instead where the model must tell which of two memories is the later. */
   date?: string | undefined;
   scope: string;
   revision?: number | undefined;
@@ -40,7 +40,7 @@ export function cardOf(memory: Memory): Card {
 }
 
 export function datedCardOf(memory: Memory): Card {
-  return { ...cardOf(memory), date: `${memory.occurredAt.slice(0, 16)}Z` };
+  return { ...cardOf(memory), age: undefined, date: `${memory.occurredAt.slice(0, 16)}Z` };
 }
 
 export function revisionOf({ revision }: Memory): number | undefined {

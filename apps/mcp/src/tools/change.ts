@@ -42,12 +42,12 @@ export const updateMemory = defineTool({
 export const settleMemory = defineTool({
   name: "settle_memory",
   description:
-    "Retire the memories that a later one has made untrue: same subject, but the value, owner, tool, rule or plan has changed or ended. Not those that only look alike (another service, place, person or period) or that it merely adds to. If unsure, leave it. A person can undo it.",
+    "Retire the memories that a later one has made untrue: same subject, but the value, owner, tool, rule or plan has changed or ended. Not those that only look alike (another service, place, person or period) or that it merely adds to. If unsure, leave it. If only part has changed, retire it and remember what still holds. A person can undo it.",
   effect: "adds",
   input: {
     id: z.string().describe("The later memory, which is true now"),
     supersedes: texts.describe("Ids of those that are no longer true"),
-    keeps: texts.describe("Ids of those that are still true beside it"),
+    keeps: texts.describe("Ids that still hold beside it; recall then stops doubting them"),
     reason: text,
   },
   output: { result: record },
