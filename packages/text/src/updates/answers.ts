@@ -5,7 +5,7 @@ import { CHARACTERS_READ, missing, ratio, shared, wordingOf, type Wording } from
 /** From this likelihood that an update answers the question, it goes first. */
 const CONFIDENT = 0.6;
 /** An update that went first gives way to its own update from this likelihood of their link. */
-const CHAINED = 0.5;
+const CHAINED = 0.4;
 /** Two texts that share so many of their words are one statement, with some part changed. */
 const TWIN = 0.6;
 const SHORT_WORD = 4;

@@ -11,10 +11,12 @@ import { pairFeatures, UNRELATED_SIMILARITY, UPDATE_CANDIDATES } from "./pairs.j
 import { cuesOf, wordingOf, type Wording } from "./wording.js";
 
 /** The likelihood from which an earlier memory is put to the writer, linked, or worth a review. */
-export const UPDATE_THRESHOLDS = { related: 0.003, linked: 0.03, reviewed: 0.7 } as const;
+export const UPDATE_THRESHOLDS = { related: 0.005, linked: 0.04, reviewed: 0.7 } as const;
 
 /** In characters. A longer text says many things, and is seldom outdated as a whole. */
 const NOTE_LENGTH = 300;
+/** Two texts with no term in common must have at least this cosine to be about one subject. */
+const LEAST_SIMILARITY = 0.35;
 
 export interface UpdateCandidate {
   content: string;
@@ -37,6 +39,7 @@ export function updateLikelihoods(
   const scaled =
     embedder === "default" ? whereUnderstood(content, candidates) : onDefaultScale(candidates);
   return updateFeatures(content, scaled, weights).map((features, at) => {
+    if (features.sharedRarity === 0 && (features.similarity ?? 0) < LEAST_SIMILARITY) return 0;
     const trees = "similarity" in features ? weights.byMeaning : weights.byWords;
     const length = Math.max(content.length, candidates[at]?.content.length ?? 0);
     return likelihoodOf(treesScore(trees, features)) * Math.min(1, NOTE_LENGTH / length) ** 2;
