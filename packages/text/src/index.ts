@@ -18,6 +18,7 @@ export { areOpposites } from "./words/opposites.js";
 export { makeSameClaim, wordingOf, type Wording } from "./words/same-claim.js";
 export { stems } from "./words/stems.js";
 export {
+  isRestatement,
   newerThan,
   updatesToLift,
   withRivalsOf,

@@ -4,6 +4,8 @@ CREATE TABLE likely_updates (
   earlier_id uuid NOT NULL,
   later_id uuid NOT NULL CHECK (later_id <> earlier_id),
   likelihood float8 NOT NULL,
+  -- The two are one statement, with some part changed.
+  restates boolean NOT NULL DEFAULT false,
   created_at timestamptz(3) NOT NULL,
   -- Someone said that both hold.
   dismissed_at timestamptz(3),

@@ -15,21 +15,23 @@ interface Quoted {
 interface SettleDialogProps {
   later: Quoted;
   earlier: Quoted[];
+  /** Whether the earlier ones start out ticked. */
+  ticked?: boolean;
   onSettled?: () => void;
 }
 
 /** Asks which of the earlier memories a later one has outdated. The others then hold beside it. */
-export function SettleDialog({ later, earlier, onSettled }: SettleDialogProps): ReactNode {
+export function SettleDialog({ later, earlier, ticked, onSettled }: SettleDialogProps): ReactNode {
   return (
     <FormDialog
       title="Which does it replace?"
       description="Those that you tick are superseded, which can be undone. The others hold beside it."
       submit="Settle"
-      onSubmit={async ({ reason, ...ticked }) => {
+      onSubmit={async ({ reason, ...chosen }) => {
         const ids = earlier.map(({ id }) => id);
         const [supersedes, keeps] = [
-          ids.filter((id) => ticked[id]),
-          ids.filter((id) => !ticked[id]),
+          ids.filter((id) => chosen[id]),
+          ids.filter((id) => !chosen[id]),
         ];
         const { superseded, possibleConflicts } = await hub().settleMemory({
           id: later.id,
@@ -50,7 +52,7 @@ export function SettleDialog({ later, earlier, onSettled }: SettleDialogProps): 
       </p>
       {earlier.map(({ id, content, author, occurredAt }) => (
         <label key={id} className="row">
-          <input type="checkbox" name={id} />
+          <input type="checkbox" name={id} defaultChecked={ticked} />
           <span>
             <bdi>{content}</bdi>
             <small className="line">

@@ -77,7 +77,9 @@ export function Hit({
               {manage && (
                 <DialogButton
                   className="ghost push"
-                  dialog={<SettleDialog later={update} earlier={[memory]} onSettled={onSettled} />}
+                  dialog={
+                    <SettleDialog later={update} earlier={[memory]} ticked onSettled={onSettled} />
+                  }
                 >
                   Settle
                 </DialogButton>

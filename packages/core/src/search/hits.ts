@@ -132,7 +132,14 @@ export async function findHits(
   const { current } = viewsOf(asker, { ...filter, statuses: ["ACTIVE"] }, search);
   const hits = time.past ? await withLikelyEarlier(tx, asker, current, best, asOf) : best;
   const lift = !(time.past || time.during || time.bare || validAt);
-  return withLikelyUpdates(tx, current, hits.slice(0, limit), { query, ranked, limit, asOf, lift });
+  return withLikelyUpdates(tx, current, hits.slice(0, limit), {
+    query,
+    ranked,
+    limit,
+    asOf,
+    lift,
+    past: !!time.past,
+  });
 }
 
 interface Plan {

@@ -26,21 +26,22 @@ export interface Asking {
   asOf: Date | undefined;
   /** False where the question isn't about the present, so that the latest needn't be the best. */
   lift: boolean;
+  /** The question asks for an earlier value. */
+  past: boolean;
 }
 
-/** Gives each hit its `newer`, and puts an update above the best hit if the scorer is confident of it. */
+/** Gives each hit its `newer`, and puts an update above its hit if the scorer is confident of it. */
 export async function withLikelyUpdates(
   tx: SqlTx,
   view: View,
   hits: RecallHit[],
-  { query, ranked, limit, asOf, lift }: Asking,
+  { query, ranked, limit, asOf, lift, past }: Asking,
 ): Promise<RecallHit[]> {
   const active = hits
     .filter(({ memory }) => memory.status === "ACTIVE")
     .map(({ memory }) => memory.id);
   const links = await linksFrom(tx, view, active, asOf);
-  const [first] = hits;
-  if (!first || links.length === 0) return hits;
+  if (links.length === 0) return hits;
 
   const known = new Map(hits.map(({ memory }) => [memory.id, memory]));
   const unknown = links.map(({ laterId }) => laterId).filter((id) => !known.has(id));
@@ -48,33 +49,45 @@ export async function withLikelyUpdates(
     for (const memory of await view.select(tx, unknown)) known.set(memory.id, memory);
   const memoriesOf = (ids: string[]): Memory[] => ids.flatMap((id) => known.get(id) ?? []);
 
-  const confident = updatesToLift({
-    question: query,
-    matches: uniqBy(
-      [...hits.map(({ memory, score }) => ({ id: memory.id, score })), ...ranked],
-      ({ id }) => id,
-    ),
-    links,
-    contents: new Map([...known].map(([id, { content }]) => [id, content])),
-  });
-  // An author can't push aside by a guess what its tier couldn't supersede.
-  const lifted = memoriesOf(lift ? confident : [])
-    .filter(({ author }) => reaches(author.trust ?? "ADMIN", first.memory.author.trust ?? "ADMIN"))
-    .map((memory) => {
-      const contested = hits.some((hit) => hit.memory === memory && hit.contested);
-      return { ...first, memory, contested };
-    });
+  const contents = new Map([...known].map(([id, { content }]) => [id, content]));
   const follows = (id: string, thanId: string): boolean => {
     const [one, other] = memoriesOf([id, thanId]);
     return one !== undefined && other !== undefined && isLater(one, other);
   };
-  const laterId = lifted[0]?.memory.id;
-  const shown = laterId
-    ? withRivalsOf({ earlierId: first.memory.id, laterId }, links, follows)
-    : links;
-  return uniqBy([...lifted, ...hits], ({ memory }) => memory.id)
+  const updatesOf = ({ id }: Memory): UpdateLink[] =>
+    links.filter(({ earlierId }) => earlierId === id);
+
+  let shown = links;
+  const ordered = hits.flatMap((hit, place) => {
+    const { memory, score } = hit;
+    // Below the best hit, which the scorer was trained on, only a restatement is sure enough.
+    const usable = place === 0 ? links : links.filter(({ restates }) => restates);
+    if (!lift || !usable.some(({ earlierId }) => earlierId === memory.id)) return [hit];
+    const matches = uniqBy([{ id: memory.id, score }, ...ranked], ({ id }) => id);
+    // An author can't push aside by a guess what its tier couldn't supersede.
+    const lifted = memoriesOf(
+      updatesToLift({ question: query, matches, links: usable, contents }),
+    ).filter(({ author }) => reaches(author.trust ?? "ADMIN", memory.author.trust ?? "ADMIN"));
+    const laterId = lifted[0]?.id;
+    if (laterId && place === 0)
+      shown = withRivalsOf({ earlierId: memory.id, laterId }, links, follows);
+    const contested = (update: Memory): boolean =>
+      hits.some((each) => each.memory === update && each.contested);
+    return [
+      ...lifted.map((update) => ({ ...hit, memory: update, contested: contested(update) })),
+      hit,
+    ];
+  });
+  return uniqBy(ordered, ({ memory }) => memory.id)
     .slice(0, limit)
-    .map((hit) => ({ ...hit, newer: memoriesOf(newerThan(hit.memory.id, shown)) }));
+    .map((hit) => ({
+      ...hit,
+      past:
+        hit.past ||
+        (past &&
+          updatesOf(hit.memory).some((link) => link.restates || link.likelihood >= PROBABLE)),
+      newer: memoriesOf(newerThan(hit.memory.id, shown)),
+    }));
 }
 
 /** For a question about the past: puts what the best hit probably updates directly below it. */
@@ -107,7 +120,7 @@ export async function withLikelyEarlier(
 
 /** Whether the link `u` is likely enough to count as a change, and held at that moment or holds now. */
 export function probable(moment: Date | undefined): Sql {
-  return sql`u.likelihood >= ${PROBABLE} AND ${undismissed(moment)}`;
+  return sql`(u.restates OR u.likelihood >= ${PROBABLE}) AND ${undismissed(moment)}`;
 }
 
 function undismissed(moment: Date | undefined): Sql {
@@ -125,12 +138,12 @@ async function linksFrom(
 ): Promise<UpdateLink[]> {
   if (ids.length === 0) return [];
   return tx.$queryRaw`
-    WITH RECURSIVE chain (earlier_id, later_id, likelihood, steps) AS (
-      SELECT NULL::uuid, id, 1::float8, 0 FROM unnest(${ids}::uuid[]) AS hit (id)
+    WITH RECURSIVE chain (earlier_id, later_id, likelihood, restates, steps) AS (
+      SELECT NULL::uuid, id, 1::float8, false, 0 FROM unnest(${ids}::uuid[]) AS hit (id)
       UNION
-      SELECT u.earlier_id, u.later_id, u.likelihood, steps + 1
+      SELECT u.earlier_id, u.later_id, u.likelihood, u.restates, steps + 1
       FROM chain JOIN likely_updates u ON u.earlier_id = chain.later_id ${joinEligible(sql`u.later_id`, eligible)}
       WHERE steps < ${LONGEST_CHAIN} AND u.likelihood >= ${UPDATE_THRESHOLDS.linked} AND ${undismissed(asOf)}
     )
-    SELECT DISTINCT earlier_id AS "earlierId", later_id AS "laterId", likelihood FROM chain WHERE steps > 0`;
+    SELECT DISTINCT earlier_id AS "earlierId", later_id AS "laterId", likelihood, restates FROM chain WHERE steps > 0`;
 }

@@ -136,10 +136,17 @@ async function earlierIn(
 async function earlierValues(
   tx: SqlTx,
   { eligible }: View,
-  families: readonly Family[],
+  asked: readonly Family[],
   past: "previous" | "original",
   asOf: Date | undefined,
 ): Promise<string[][]> {
+  const families = asked.map((family): Family => {
+    // A question whose words fit a whole history alike names none of its values.
+    const { head, matches } = family;
+    const alike =
+      matches.length > 2 && uniq(matches.flatMap(({ parts }) => parts.coverage ?? [])).length === 1;
+    return alike ? { head, matches: [{ ...matches[0], id: head }] } : family;
+  });
   const heads = families.map(({ head }) => head);
   const fitting = families.map(
     ({ head, matches }) => matches.find(({ id }) => id !== head)?.id ?? head,

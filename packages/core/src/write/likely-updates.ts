@@ -1,5 +1,5 @@
 import { sql, type Sql, type SqlTx } from "@memhub/db";
-import { UPDATE_THRESHOLDS, type UpdateLink } from "@memhub/text";
+import { isRestatement, UPDATE_THRESHOLDS, type UpdateLink } from "@memhub/text";
 import { partition } from "es-toolkit";
 import type { Caller } from "../kernel/actors.js";
 import { actingAs } from "../kernel/callers.js";
@@ -36,7 +36,10 @@ export async function linkLikelyUpdates(
   const likely = related.filter(({ likelihood }) => likelihood >= UPDATE_THRESHOLDS.linked);
   addLikelyUpdates(
     change,
-    likely.map((other) => linkBetween(memory, other)),
+    likely.map((other) => ({
+      ...linkBetween(memory, other),
+      restates: isRestatement(memory.content, other.content),
+    })),
   );
   return related;
 }
@@ -64,9 +67,10 @@ export function addLikelyUpdates({ tx, now }: SqlChange, links: readonly UpdateL
     sql`EXISTS (SELECT FROM memories WHERE id = ${id} FOR KEY SHARE)`;
   const [earlier, later] = [sql`given."earlierId"`, sql`given."laterId"`];
   tx.$post(sql`
-    INSERT INTO likely_updates (earlier_id, later_id, likelihood, created_at)
-    SELECT *, ${now()}::timestamptz FROM jsonb_to_recordset(${JSON.stringify(links)}::jsonb)
-      AS given ("earlierId" uuid, "laterId" uuid, likelihood float8)
+    INSERT INTO likely_updates (earlier_id, later_id, likelihood, restates, created_at)
+    SELECT "earlierId", "laterId", likelihood, restates IS TRUE, ${now()}::timestamptz
+    FROM jsonb_to_recordset(${JSON.stringify(links)}::jsonb)
+      AS given ("earlierId" uuid, "laterId" uuid, likelihood float8, restates boolean)
     WHERE ${exists(earlier)} AND ${exists(later)} AND NOT ${keptApart(earlier, later)}
     ON CONFLICT (tenant_id, earlier_id, later_id)
       DO UPDATE SET likelihood = greatest(likely_updates.likelihood, excluded.likelihood)`);
@@ -90,16 +94,16 @@ export async function dismissLikelyUpdate(
       DO UPDATE SET dismissed_at = coalesce(likely_updates.dismissed_at, excluded.dismissed_at)`;
 }
 
-/** The active memories that very likely update this one, among those that the caller may read. */
+/** The active memories that restate this one or very likely update it, among those that the caller may read. */
 export function confidentUpdatesOf(
   tx: SqlTx,
   caller: Caller,
   { id }: Memory,
 ): Promise<UpdateLink[]> {
   return tx.$queryRaw`
-    SELECT earlier_id AS "earlierId", later_id AS "laterId", likelihood
+    SELECT earlier_id AS "earlierId", later_id AS "laterId", likelihood, restates
     FROM likely_updates JOIN memories m ON m.id = later_id
-    WHERE earlier_id = ${id} AND dismissed_at IS NULL AND likelihood >= ${UPDATE_THRESHOLDS.reviewed}
+    WHERE earlier_id = ${id} AND dismissed_at IS NULL AND (restates OR likelihood >= ${UPDATE_THRESHOLDS.reviewed})
       AND ${statusAt(new Date())} = 'ACTIVE' AND ${readableBy(caller)}`;
 }
 
@@ -153,11 +157,13 @@ function judges(writerId: string): Sql {
     SELECT FROM actors WHERE id = ${writerId} AND settled_at > now() - make_interval(days => ${JUDGES_FOR_DAYS}))`;
 }
 
-/** Lowers the odds of these links `u`, since their writer was shown them. It settles the true ones. */
+/** Lowers the odds of these links `u`, since their writer was shown them. It settles the true ones. A restatement stays linked. */
 function passOver({ tx }: SqlChange, links: Sql): void {
   const lowered = sql`likelihood * ${OVERLOOKED}::float8 / (1 - likelihood * ${1 - OVERLOOKED}::float8)`;
   tx.$post(
-    sql`UPDATE likely_updates u SET likelihood = ${lowered} WHERE dismissed_at IS NULL AND ${links}`,
+    sql`
+    UPDATE likely_updates u SET likelihood = greatest(${lowered}, ${UPDATE_THRESHOLDS.linked}::float8 * restates::int)
+    WHERE dismissed_at IS NULL AND ${links}`,
   );
 }
 

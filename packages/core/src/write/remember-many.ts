@@ -42,7 +42,9 @@ export async function rememberMany(
     if (ready instanceof Error) outcome = asRefusal(ready);
     else {
       ready.write.strong &&= Date.now() < patientUntil;
-      outcome = await commit(hub, caller, ready.write, ready.prepared).catch(asRefusal);
+      outcome = await commit(hub, caller, { ...ready.write, inBatch: true }, ready.prepared).catch(
+        asRefusal,
+      );
     }
     if (outcome instanceof HubError) {
       await recordRefusal(hub, caller, "rememberMany", outcome);

@@ -37,6 +37,8 @@ export interface AcceptedWrite {
   incidental: string[];
   /** Whether the reply waits for the language model. */
   strong: boolean;
+  /** A batch that is sent again says nothing new, whatever followed its items the first time. */
+  inBatch?: boolean;
   /** False if the caller won't show `related`, which then stays off its receipts. */
   wantsRelated: boolean;
 }
@@ -103,7 +105,10 @@ async function insertAndSettle(
   await takeTurnOnKey(change, prepared.draft);
   const twin = await twinApartFrom(change, prepared.draft, write.incidental);
   const inserted = twin ? { memory: twin, duplicate: true } : await insertOnce(change, prepared);
-  const again = inserted.duplicate && (await restate(change, caller, inserted.memory, prepared));
+  const again =
+    inserted.duplicate &&
+    !write.inBatch &&
+    (await restate(change, caller, inserted.memory, prepared));
   const duplicate = inserted.duplicate && !again;
   const found = duplicate
     ? await renew(change, caller, inserted.memory, prepared)

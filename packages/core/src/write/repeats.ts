@@ -29,7 +29,7 @@ export async function insertOnce(
 }
 
 /**
- * A, then B, then A again says that A holds now. So a repeat of a memory that has very likely been
+ * A, then B, then A again says that A holds now. So a repeat of a memory that has been restated or very likely
  * updated is a new memory, dated today, and the likely update of those updates. Null for any other repeat.
  */
 export async function restate(
@@ -54,7 +54,7 @@ export async function restate(
   await addLinks(change, [first], memory, grounds);
   addLikelyUpdates(
     change,
-    updates.map(({ laterId, likelihood }) => ({ earlierId: laterId, laterId: id, likelihood })),
+    updates.map((link) => ({ ...link, earlierId: link.laterId, laterId: id })),
   );
   return memory;
 }

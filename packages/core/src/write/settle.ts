@@ -1,3 +1,4 @@
+import { raw, sql, type Sql } from "@memhub/db";
 import type { Caller } from "../kernel/actors.js";
 import { covers, widenedFor } from "../kernel/audience.js";
 import { actingAs } from "../kernel/callers.js";
@@ -9,7 +10,7 @@ import type { Grounds } from "../store/links.js";
 import { isLater, type Memory, type Standing } from "../store/memory.js";
 import { linkStored } from "./likely-updates.js";
 import { supersede } from "./retire.js";
-import { openReview } from "./reviews.js";
+import { openReview, withdrawReviewsWhere } from "./reviews.js";
 import { lockRivals, type Leads, type Rival } from "./rivals.js";
 
 export interface Settled<Shown = Memory> {
@@ -32,6 +33,7 @@ export async function settle(
 ): Promise<Settled> {
   const settled: Settled = { memory, superseded: [], possibleConflicts: [] };
   if (memory.status !== "ACTIVE" || !isCallerType(memory.type)) return settled;
+  if (memory.key !== null) await withdrawRevivalsOfKey(change, memory);
   const rivals = await lockRivals(change, writer, memory, leads);
 
   const doubts: Rival[] = [];
@@ -54,6 +56,20 @@ export async function settle(
     await raiseConflict(change, successor, loser, rival);
   }
   return settled;
+}
+
+/** The key has a current value again, so nobody need be asked about an older one. */
+function withdrawRevivalsOfKey(change: SqlChange, { id }: Memory): Promise<void> {
+  const place = (m: string): Sql =>
+    raw(
+      `${m}.project, ${m}.scope, ${m}.min_trust, CASE ${m}.scope WHEN 'TEAM' THEN ${m}.fleet_id WHEN 'AGENT' THEN ${m}.author_id END`,
+    );
+  return withdrawReviewsWhere(
+    change,
+    sql`kind = 'REVIVAL' AND EXISTS (
+    SELECT FROM memories older, memories m WHERE older.id = memory_id AND m.id = ${id} AND older.key = m.key
+      AND (${place("older")}) IS NOT DISTINCT FROM (${place("m")}))`,
+  );
 }
 
 /** Opens a review of two locked memories, unless they have one. */

@@ -5,7 +5,7 @@ const MOST_TERMS = 128;
 /** Only English is stemmed. Elsewhere, words that begin alike are mostly forms of one word. */
 const ROOT = /^[\p{L}\p{M}]{5}(?=[\p{L}\p{M}]*$)/u;
 /** Names and jargon, which no dictionary has, are mostly short or have capitals. */
-const PLAIN_WORD = /(?<![\p{L}\p{M}])[\p{Ll}\p{Lo}\p{M}]{3,}(?![\p{L}\p{M}])/gu;
+const PLAIN_WORD = /(?<![\p{L}\p{M}])[\p{Ll}\p{Lo}\p{Lm}\p{M}]{3,}(?![\p{L}\p{M}])/gu;
 const LAST_CHARACTER = "\u{10FFFF}";
 
 /** The stored terms from `first` to `last` count as one. */

@@ -17,6 +17,8 @@ export interface UpdateLink {
   earlierId: string;
   laterId: string;
   likelihood: number;
+  /** See `isRestatement`. */
+  restates?: boolean;
 }
 
 export interface Asked {
@@ -65,6 +67,8 @@ export function updatesToLift(asked: Asked, model: Linear = WEIGHTS.answers): st
   // A document that matched may have done so by a part that the scorer hasn't read.
   if (!first || (contents.get(first.id)?.length ?? 0) > CHARACTERS_READ) return [];
   const [best] = answerFeatures(asked)
+    // The same statement about another name is about another thing.
+    .filter(({ features }) => !(features.nameLost && (features.twinThatDiffers ?? 0) >= TWIN ** 2))
     .map(({ link, features }) => ({
       ...link,
       likelihood: likelihoodOf(linearScore(model, features)),
@@ -142,10 +146,7 @@ function fitFeatures(question: Wording, old: Wording, fresh: Wording): Features 
   const matched = shared(question.terms, old.terms);
   const lost = missing(matched, fresh.terms);
   const newWords = new Set(fresh.words);
-  const twin = ratio(
-    shared(old.words, newWords).length,
-    Math.max(old.words.length, fresh.words.length),
-  );
+  const twin = wordsShared(old, fresh);
   // "Customs" and "customer" have one stem, so the words are compared too.
   const wordLost = missing(shared(question.words, new Set(old.words)), newWords).some(
     (word) => word.length > SHORT_WORD,
@@ -162,6 +163,18 @@ function fitFeatures(question: Wording, old: Wording, fresh: Wording): Features 
     nameLost: +(missing(shared(question.names, new Set(old.words)), newWords).length > 0),
     numberLost: +(shared(lost, question.numbers).length > 0),
   };
+}
+
+/** Whether two texts are one statement, with some part changed. */
+export function isRestatement(one: string, other: string): boolean {
+  return wordsShared(wordingOf(one), wordingOf(other)) >= TWIN;
+}
+
+function wordsShared({ words }: Wording, other: Wording): number {
+  return ratio(
+    shared(words, new Set(other.words)).length,
+    Math.max(words.length, other.words.length),
+  );
 }
 
 function linksFrom(id: string, links: readonly UpdateLink[]): UpdateLink[] {

@@ -40,7 +40,7 @@ export const ARCHIVED: ReadonlyMap<string, readonly string[]> = new Map(
     relations: columns("from_id memory_id to_id reversed personal predicate"),
     entity_merges: columns("from_id into_id"),
     supersessions: columns("id memory_id successor_id actor_id created_at undone_at basis reason"),
-    likely_updates: columns("earlier_id later_id likelihood created_at dismissed_at"),
+    likely_updates: columns("earlier_id later_id likelihood restates created_at dismissed_at"),
     outcomes: columns("id memory_id revision reporter_id receipt_id at result"),
     workflows: columns(`
       id author_id fleet_id scope min_trust created_at source_ids project name description terms

@@ -1,5 +1,7 @@
 import { sql } from "@memhub/db";
 import type { Feature } from "../../kernel/hub.js";
+import { withIds } from "../../store/rows.js";
+import { compareLater } from "../../write/likely-updates.js";
 import { startSupersessionJobs } from "./jobs.js";
 import {
   askAboutReplaced,
@@ -22,7 +24,12 @@ export const supersessionFeature: Feature = {
     if (status === "EXPIRED") await reviveReplaced(change, ids);
     if (status === "DELETED") await askAboutReplaced(change, ids);
   },
-  restored: stopAskingAboutReplaced,
+  async restored(change, ids) {
+    await stopAskingAboutReplaced(change, ids);
+    // What was written while they were away has not been compared with them.
+    change.tx.$post(sql`UPDATE memories m SET compared = false WHERE ${withIds(ids)}`);
+    await compareLater(change.hub, change.tx, change.by.tenant.id);
+  },
   async revised(change, id, { reworded }) {
     await scheduleExpiries(change, sql`l.successor_id = ${id}`);
     // The guesses were about the old text. The write path makes new ones.

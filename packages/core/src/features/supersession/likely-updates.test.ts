@@ -345,3 +345,66 @@ test("the last of many restatements comes first", async () => {
     expect.stringContaining("main line"),
   ]);
 });
+
+test.each([
+  [
+    "The office wifi network is called Heron.",
+    "The office wifi network is called Osprey.",
+    "what is the wifi called",
+  ],
+  [
+    "Dark mode is enabled in the kiosk app.",
+    "Dark mode is disabled in the kiosk app.",
+    "dark mode in the kiosk app",
+  ],
+])(
+  "for a writer who settles too, the last to be stated comes first: %s",
+  async (a, b, question) => {
+    const { hub, second, old, update, write, answers } = await restated();
+    await core.settleMemory(hub, second, { id: update.id, supersedes: [old.id] });
+    for (const content of [a, b, a]) {
+      await write(second, content);
+      expect((await answers(second, question))[0]).toBe(content);
+    }
+  },
+);
+
+test("a batch that is sent again is all duplicates, though its items restate each other", async () => {
+  const { hub, agent } = await newScene();
+  const writer = await agent();
+  const send = () =>
+    core.rememberMany(
+      hub,
+      writer,
+      [25, 100].map((size) => ({ content: LIMIT(size) })),
+    );
+  await send();
+  expect(await send()).toMatchObject([
+    { stored: { duplicate: true } },
+    { stored: { duplicate: true } },
+  ]);
+});
+
+test("in an answer about two subjects, each has its latest value first", async () => {
+  const { first, stored, answers } = await restated();
+  const times = ["07:15", "07:45", "08:05"].map((time) => `The ferry leaves at ${time}.`);
+  for (const time of times) await stored(first, time);
+  const found = await answers(first, "check the ferry time and the upload limit");
+  expect(found.find((each) => times.includes(each))).toBe(times[2]);
+  expect(found.find((each) => !times.includes(each))).toBe(LIMIT(100));
+});
+
+test("a question about the past marks what was restated, and gives a long history's last value alone", async () => {
+  const { hub, first, old, ask } = await restated();
+  const pastOf = async (query: string) =>
+    (await ask(first, query)).hits.filter(({ past }) => past).map(({ memory }) => memory.content);
+  expect(await pastOf("what was the upload limit before?")).toEqual([old.content]);
+  await core.rememberMany(
+    hub,
+    first,
+    Array.from({ length: 20 }, (_, n) => ({ content: `Queue depth is ${n}.`, key: "depth" })),
+  );
+  expect(
+    (await pastOf("what was the queue depth before?")).filter((each) => each !== old.content),
+  ).toEqual(["Queue depth is 18."]);
+});

@@ -74,3 +74,43 @@ test("forgetting the middle of a chain asks nothing", async () => {
   await core.forgetMemory(hub, admin, { id });
   expect(await inbox()).toEqual([]);
 });
+
+test.each([
+  [0, 1],
+  [1, 0],
+])("forgetting both later values asks about the first (order %i, %i)", async (...order) => {
+  const { hub, admin, usual, onCall, inbox } = await withOnCall();
+  const later = [await onCall("network"), await onCall("payments")];
+  for (const at of order) await core.forgetMemory(hub, admin, later[at]!);
+  expect(await inbox()).toMatchObject([{ kind: "REVIVAL", memoryId: usual.id }]);
+  await core.restoreMemory(hub, admin, later[1]!);
+  expect(await inbox()).toEqual([]);
+});
+
+test("a new value of the key ends the question, unless it is for others", async () => {
+  const { hub, admin, writer, stored, onCall, inbox } = await withOnCall();
+  await core.forgetMemory(hub, admin, await onCall("network"));
+  await stored(writer, "I am on call.", { key, scope: "AGENT" });
+  expect(await inbox()).toHaveLength(1);
+  await onCall("payments");
+  expect(await inbox()).toEqual([]);
+});
+
+test("a revived memory is linked to what was written while it was away", async () => {
+  const { hub, admin, agent, stored, ask, inbox, approve } = await newScene();
+  const writer = await agent();
+  const { id } = await stored(writer, "Rent is 900 euros.");
+  await core.forgetMemory(
+    hub,
+    admin,
+    await stored(writer, "Rent is 950 euros.", { supersedes: [id] }),
+  );
+  const latest = await stored(writer, "Rent is 990 euros.");
+  await approve((await inbox())[0]!);
+  await eventually(async () =>
+    expect((await ask(writer, "rent")).hits[1]).toMatchObject({
+      memory: { id },
+      newer: [{ id: latest.id }],
+    }),
+  );
+});

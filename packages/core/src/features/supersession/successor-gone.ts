@@ -17,17 +17,6 @@ export interface Expiry {
   memoryId: string;
 }
 
-/** The memories `m` that these successors replaced directly. */
-function replacedBy(successors: Sql): Sql {
-  return sql`m.status = 'SUPERSEDED' AND m.id IN (
-    SELECT l.memory_id FROM supersessions l JOIN memories successor ON successor.id = l.successor_id
-    WHERE ${holding()} AND ${successors})`;
-}
-
-function among(ids: readonly string[]): Sql {
-  return sql`successor.id = ANY (${ids}::uuid[])`;
-}
-
 /** The sweep notices an expiry within a minute, and nothing would be current for that long. */
 export async function scheduleExpiries({ hub, tx, by }: SqlChange, links: Sql): Promise<void> {
   const temporary = await tx.$queryRaw<{ id: string; at: Date }[]>`
@@ -48,12 +37,25 @@ export async function reviveReplaced(
   change: SqlChange,
   expiredIds: readonly string[],
 ): Promise<void> {
-  const temporary = sql`${among(expiredIds)} AND successor.expires_at <= ${new Date()}`;
-  const replaced = await standingsForUpkeep(change.tx, replacedBy(temporary), LOCKED);
+  const temporary = sql`
+    SELECT id FROM memories WHERE id = ANY (${expiredIds}::uuid[]) AND expires_at <= ${new Date()}`;
+  const replaced = await standingsForUpkeep(change.tx, lastBefore(temporary), LOCKED);
   if (replaced.length === 0) return;
   await revive(change, replaced, "The temporary memory that replaced it has expired.");
   await expireIfDue(change, withIds(replaced.map(({ id }) => id)));
   await catchUp(change, replaced);
+}
+
+/** The superseded memories `m` that these replaced, directly or through forgotten ones. */
+function lastBefore(ids: Sql): Sql {
+  return sql`m.status = 'SUPERSEDED' AND m.id IN (
+    WITH RECURSIVE behind (id, passable) AS (
+      SELECT id, true FROM (${ids}) AS given (id)
+      UNION
+      SELECT l.memory_id, (SELECT status = 'DELETED' FROM memories WHERE id = l.memory_id)
+      FROM behind JOIN supersessions l ON l.successor_id = behind.id AND ${holding()} WHERE passable
+    )
+    SELECT id FROM behind WHERE NOT passable)`;
 }
 
 /** A successor may be forgotten because it was wrong or because it is private, so a person is asked. */
@@ -61,9 +63,15 @@ export async function askAboutReplaced(
   change: SqlChange,
   goneIds: readonly string[],
 ): Promise<void> {
-  const lastOfChain = sql`${among(goneIds)} AND NOT EXISTS (
-    SELECT FROM supersessions onward WHERE onward.memory_id = successor.id AND onward.undone_at IS NULL)`;
-  const unasked = sql`${replacedBy(lastOfChain)} AND NOT EXISTS (
+  const withNothingAfter = sql`
+    WITH RECURSIVE ahead (origin, id) AS (
+      SELECT id, id FROM unnest(${goneIds}::uuid[]) AS given (id)
+      UNION
+      SELECT origin, l.successor_id FROM ahead JOIN supersessions l ON l.memory_id = ahead.id AND ${holding()}
+    )
+    SELECT origin FROM ahead JOIN memories onward USING (id)
+    GROUP BY origin HAVING bool_and(id = origin OR onward.status = 'DELETED')`;
+  const unasked = sql`${lastBefore(withNothingAfter)} AND NOT EXISTS (
     SELECT FROM reviews r WHERE r.memory_id = m.id AND r.kind = 'REVIVAL' AND r.created_at >= (
       SELECT max(valid_from) FROM memory_statuses WHERE memory_id = m.id) AND r.status <> 'WITHDRAWN')`;
   for (const memory of await standingsForUpkeep(change.tx, unasked, LOCKED)) {
@@ -76,6 +84,6 @@ export function stopAskingAboutReplaced(
   change: SqlChange,
   restoredIds: readonly string[],
 ): Promise<void> {
-  const replaced = sql`SELECT m.id FROM memories m WHERE ${replacedBy(among(restoredIds))}`;
+  const replaced = sql`SELECT m.id FROM memories m WHERE ${lastBefore(sql`SELECT unnest(${restoredIds}::uuid[])`)}`;
   return withdrawReviewsWhere(change, sql`kind = 'REVIVAL' AND memory_id IN (${replaced})`);
 }
