@@ -16,6 +16,8 @@ import type { View } from "./view.js";
 
 /** How many links are followed from a hit. */
 const LONGEST_CHAIN = 6;
+/** So many of the best hits bring so many links each, doubtful ones too. Other hits bring a probable one. */
+const WIDE = { hits: 2, links: 4 };
 const PROBABLE = 0.25;
 
 export interface Asking {
@@ -129,7 +131,10 @@ function undismissed(moment: Date | undefined): Sql {
     : sql`u.dismissed_at IS NULL`;
 }
 
-/** The links that lead on from these memories, through memories in the view alone. */
+/**
+ * The links that lead on from these memories, through memories in the view alone. In a repetitive
+ * tenant everything is linked, so the walk narrows: past the first steps it takes one strong link at a time.
+ */
 async function linksFrom(
   tx: SqlTx,
   { eligible }: View,
@@ -137,13 +142,20 @@ async function linksFrom(
   asOf: Date | undefined,
 ): Promise<UpdateLink[]> {
   if (ids.length === 0) return [];
+  const wide = sql`(chain.steps = 0 AND place <= ${WIDE.hits} OR chain.steps = 1 AND place = 1)`;
   return tx.$queryRaw`
-    WITH RECURSIVE chain (earlier_id, later_id, likelihood, restates, steps) AS (
-      SELECT NULL::uuid, id, 1::float8, false, 0 FROM unnest(${ids}::uuid[]) AS hit (id)
+    WITH RECURSIVE chain (earlier_id, later_id, likelihood, restates, place, steps) AS (
+      SELECT NULL::uuid, id, 1::float8, false, place, 0 FROM unnest(${ids}::uuid[]) WITH ORDINALITY AS hit (id, place)
       UNION
-      SELECT u.earlier_id, u.later_id, u.likelihood, u.restates, steps + 1
-      FROM chain JOIN likely_updates u ON u.earlier_id = chain.later_id ${joinEligible(sql`u.later_id`, eligible)}
-      WHERE steps < ${LONGEST_CHAIN} AND u.likelihood >= ${UPDATE_THRESHOLDS.linked} AND ${undismissed(asOf)}
+      SELECT next.*, place, steps + 1 FROM chain, LATERAL (
+        SELECT u.earlier_id, u.later_id, u.likelihood, u.restates FROM (
+          SELECT * FROM likely_updates u WHERE u.earlier_id = chain.later_id
+            AND (${wide} AND u.likelihood >= ${UPDATE_THRESHOLDS.linked} AND ${undismissed(asOf)} OR ${probable(asOf)})
+          ORDER BY u.likelihood DESC, u.later_id DESC OFFSET 0
+        ) u ${joinEligible(sql`u.later_id`, eligible)}
+        LIMIT CASE WHEN ${wide} THEN ${WIDE.links}::int ELSE 1 END
+      ) next
+      WHERE steps < ${LONGEST_CHAIN} AND (${wide} OR chain.restates OR chain.likelihood >= ${PROBABLE})
     )
     SELECT DISTINCT earlier_id AS "earlierId", later_id AS "laterId", likelihood, restates FROM chain WHERE steps > 0`;
 }

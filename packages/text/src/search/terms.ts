@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { wordSet } from "../words/lists.js";
 import { stemOf } from "../words/stems.js";
 import { tokeniser } from "../words/tokeniser.js";
@@ -25,16 +26,24 @@ const CASE_CHANGE = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 /** In other scripts, marks tell words apart. */
 const ACCENT = /(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}])\p{M}+/gu;
 
+/** Most words of any text have been seen before, and splitting and stemming them is most of the work. */
+const termsByWord = new LRUCache<string, string[]>({
+  max: 10_000,
+  maxSize: 200_000,
+  sizeCalculation: (_, word) => word.length,
+  memoMethod: (word) => termsIn(word, isFiller),
+});
+
 /** The keywords of a text, with repeats. Questions and memories go through the same steps. */
 export function termsOf(text: string): string[] {
   const plain = text.normalize("NFKD").replace(ACCENT, "").normalize("NFC");
   const tokens = tokenise(plain).filter(({ type }) => type !== "mark");
-  const collect = (isStopWord: (word: string) => boolean): string[] =>
+  const collect = (ofWord: (word: string) => string[]): string[] =>
     tokens.flatMap((token) =>
-      token.type === "word" ? termsIn(token.text, isStopWord) : charactersAndPairs(token.text),
+      token.type === "word" ? ofWord(token.text) : charactersAndPairs(token.text),
     );
-  const terms = collect(isFiller);
-  return terms.length > 0 ? terms : collect(() => false);
+  const terms = collect((word) => termsByWord.memo(word));
+  return terms.length > 0 ? terms : collect((word) => termsIn(word, () => false));
 }
 
 /** `US` and `IT` are names, though `us` and `it` aren't. */

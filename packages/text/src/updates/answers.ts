@@ -78,8 +78,8 @@ export function updatesToLift(asked: Asked, model: Linear = WEIGHTS.answers): st
 
   const textOf = (id: string): Wording => wordingOf(contents.get(id) ?? "");
   // Where the question can't tell two statements apart, nothing speaks for the earlier one.
-  const restates = ({ earlierId, laterId }: UpdateLink): boolean =>
-    fitFeatures(wordingOf(question), textOf(earlierId), textOf(laterId)).restates === 1;
+  const restates = ({ earlierId, laterId, restates: twins = true }: UpdateLink): boolean =>
+    twins && fitFeatures(wordingOf(question), textOf(earlierId), textOf(laterId)).restates === 1;
   for (let last = chain.at(-1) ?? first.id; chain.length <= LONGEST_CHAIN;) {
     const next = linksFrom(last, links)
       .filter(({ laterId }) => !chain.includes(laterId))

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { termsOf } from "../search/terms.js";
 import { tokeniser } from "../words/tokeniser.js";
 import type { Features } from "./models.js";
@@ -25,8 +26,14 @@ export interface Wording {
   names: Set<string>;
 }
 
+/** One write or one recall looks at the same few texts many times. */
+const recent = new LRUCache<string, Wording>({ max: 256, memoMethod: read });
+
 export function wordingOf(content: string): Wording {
-  const text = content.slice(0, CHARACTERS_READ);
+  return recent.memo(content.slice(0, CHARACTERS_READ));
+}
+
+function read(text: string): Wording {
   const sequence = termsOf(text);
   const terms = new Set(sequence);
   const tokens = tokenise(text.normalize("NFKC")).flatMap((token) =>
