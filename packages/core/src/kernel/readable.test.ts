@@ -1,5 +1,4 @@
 import { allOf } from "@memhub/db";
-import { UPDATE_THRESHOLDS } from "@memhub/text";
 import { expect, test } from "vitest";
 import {
   ENTITY,
@@ -149,17 +148,17 @@ const READ_PATHS: Record<string, ReadPath> = {
   },
   "likely updates": {
     async actual({ hub, caller, everyId }) {
-      // Each memory becomes a likely update of the one before, too weakly for a chain to be followed.
+      // Each memory becomes a likely update of the one before, likely enough to be shown with any hit.
       await hub.db.inTenant(
         caller.tenant.id,
         (tx) => tx.$executeRaw`
         INSERT INTO likely_updates (earlier_id, later_id, likelihood, created_at)
-        SELECT a.id, b.id, ${UPDATE_THRESHOLDS.linked}::float8, now()
+        SELECT a.id, b.id, 0.25, now()
         FROM unnest(${everyId}::uuid[], ${everyId.slice(1)}::uuid[]) AS pair (earlier, later)
         JOIN memories a ON a.id = earlier JOIN memories b ON b.id = later ON CONFLICT DO NOTHING`,
       );
       const { hits } = await core.recall(hub, caller, { query: TOPIC, limit: 100 });
-      return hits.flatMap(({ newer }) => idsOf(newer));
+      return [...new Set(hits.flatMap(({ newer }) => idsOf(newer)))];
     },
     expected(reading) {
       const ids = idsOf(active(reading));
