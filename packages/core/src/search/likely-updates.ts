@@ -59,24 +59,34 @@ export async function withLikelyUpdates(
   const updatesOf = ({ id }: Memory): UpdateLink[] =>
     links.filter(({ earlierId }) => earlierId === id);
 
+  const outcomesOf = (memory: Memory): number =>
+    hits.find((hit) => hit.memory === memory)?.explanation.outcomes ?? 1;
+
   let shown = links;
   const ordered = hits.flatMap((hit, place) => {
-    const { memory, score } = hit;
+    const { memory, score, explanation } = hit;
     // Below the best hit, which the scorer was trained on, only a restatement is sure enough.
     const usable = place === 0 ? links : links.filter(({ restates }) => restates);
     if (!lift || !usable.some(({ earlierId }) => earlierId === memory.id)) return [hit];
     const matches = uniqBy([{ id: memory.id, score }, ...ranked], ({ id }) => id);
     // An author can't push aside by a guess what its tier couldn't supersede.
-    const lifted = memoriesOf(
-      updatesToLift({ question: query, matches, links: usable, contents }),
-    ).filter(({ author }) => reaches(author.trust ?? "ADMIN", memory.author.trust ?? "ADMIN"));
+    const lifted = memoriesOf(updatesToLift({ question: query, matches, links: usable, contents }))
+      .filter(({ author }) => reaches(author.trust ?? "ADMIN", memory.author.trust ?? "ADMIN"))
+      // Nor does a guess outrank experience: an update that has failed more stays below.
+      .filter((update) => outcomesOf(update) >= Math.min(1, explanation.outcomes));
     const laterId = lifted[0]?.id;
     if (laterId && place === 0)
       shown = withRivalsOf({ earlierId: memory.id, laterId }, links, follows);
     const contested = (update: Memory): boolean =>
       hits.some((each) => each.memory === update && each.contested);
     return [
-      ...lifted.map((update) => ({ ...hit, memory: update, contested: contested(update) })),
+      ...lifted.map((update) => ({
+        ...hit,
+        memory: update,
+        contested: contested(update),
+        score: score * (outcomesOf(update) / explanation.outcomes),
+        explanation: { ...explanation, outcomes: outcomesOf(update) },
+      })),
       hit,
     ];
   });
