@@ -46,6 +46,37 @@ test("memories are paged, searched and filtered, and the URL brings the view bac
   await eventually(() => page.getByRole("complementary").count()).toBe(0);
 });
 
+test("Back and reload keep the page and the ticks, and a page that empties gives way", async ({
+  page,
+  tenant,
+  visit,
+}) => {
+  const agent = await tenant.agent("deploy-agent", "platform");
+  const inputs = Array.from({ length: 51 }, (_, n) => ({
+    content: `Shipped build b${n}.`,
+    type: "EPISODE" as const,
+  }));
+  await agent.rememberMany({ inputs });
+
+  await visit("/memories");
+  await button(page, "Next page").click();
+  await page.getByText("51–51 of 51").waitFor();
+  await page.getByLabel("Select all").check();
+  await eventually(() => page.url()).toContain("selected=");
+  await page.getByRole("link", { name: "Rules" }).click();
+  await page.getByRole("heading", { name: "Rules" }).waitFor();
+  await page.goBack();
+  await page.getByText("51–51 of 51").waitFor();
+  await page.reload();
+  await page.getByText("51–51 of 51").waitFor();
+  await page.getByText("1 selected").waitFor();
+
+  await button(page, "Forget").click();
+  await confirm(page, "Forget");
+  await page.getByText("1–50 of 50").waitFor();
+  await eventually(() => page.url()).not.toContain("page=");
+});
+
 test("a memory is edited, and its revisions show what changed and who saw the old text", async ({
   page,
   tenant,

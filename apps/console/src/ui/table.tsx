@@ -141,12 +141,11 @@ export function PagedTable<Row extends { id: string }>({
 
 export function Pager({ pages }: { pages: Pages<unknown> }): ReactNode {
   const { query, items, offset, previous, next } = pages;
-  if (!query.data || (items.length === 0 && !previous)) return null;
-  const range = items.length > 0 ? `${offset + 1}–${offset + items.length}` : "None";
+  if (!query.data || items.length === 0) return null;
   return (
     <footer className="pager">
       <span>
-        {range} of {query.data.totalCount.toLocaleString("en")}
+        {offset + 1}–{offset + items.length} of {query.data.totalCount.toLocaleString("en")}
       </span>
       <button
         className="button icon push"

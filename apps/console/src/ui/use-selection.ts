@@ -7,10 +7,13 @@ export interface Selection {
   clear: () => void;
 }
 
-/** The ticked rows, kept in the URL. Only rows on screen count, so nothing is changed unseen. */
-export function useSelection(rows: { id: string }[]): Selection {
+/**
+ * The ticked rows, kept in the URL. Only rows on screen count, so nothing is changed unseen.
+ * A second list on one screen names a parameter of its own.
+ */
+export function useSelection(rows: { id: string }[], parameter: string = "selected"): Selection {
   const [ticked, setTicked] = useQueryState(
-    "selected",
+    parameter,
     parseAsArrayOf(parseAsString).withDefault([]),
   );
   const shown = rows.map(({ id }) => id);
