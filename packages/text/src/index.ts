@@ -27,6 +27,7 @@ export { fitOf, type Dated, type Period } from "./search/dates.js";
 export { timeAskedIn, type TimeAsked } from "./search/time-asked.js";
 export { headedPassagesOf, keywordsOf, type Keywords, type Written } from "./search/searchable.js";
 export { termsOf } from "./search/terms.js";
+export { unfinishedWordsOf } from "./search/unfinished.js";
 export { ASSISTANT, otherSpeakerIn, turnOf, type Spoken, type Turn } from "./search/turn.js";
 export { findSecrets, maskSecrets } from "./secrets/find-secrets.js";
 export { areOpposites } from "./words/opposites.js";

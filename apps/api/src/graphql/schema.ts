@@ -17,6 +17,7 @@ import { PersonResolver } from "../identity/person-resolver.js";
 import { TenantResolver } from "../identity/tenant-resolver.js";
 import { BootstrapResolver } from "../learning/bootstrap-resolver.js";
 import { CrystallisationResolver } from "../learning/crystallisation-resolver.js";
+import { DoubtResolver } from "../learning/doubt-resolver.js";
 import { InsightResolver } from "../learning/insight-resolver.js";
 import { OutcomeResolver, TrackRecordResolver } from "../learning/outcome-resolver.js";
 import { ProfileResolver } from "../learning/profile-resolver.js";
@@ -65,6 +66,7 @@ export const schema: GraphQLSchema = buildSchemaSync({
     ProfileResolver,
     CrystallisationResolver,
     InsightResolver,
+    DoubtResolver,
     ReviewResolver,
     VettingResolver,
     AgentRecordResolver,

@@ -178,6 +178,9 @@ export class MemoryFilter {
   @Optional(() => String, "With all of these words.")
   search?: string | null;
 
+  @Optional(() => String, "With words that begin with each of these, to search as someone types.")
+  searchPrefixes?: string | null;
+
   @Optional(
     () => String,
     "What applies in this project: its own memories, and those with no project.",

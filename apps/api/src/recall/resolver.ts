@@ -277,6 +277,9 @@ class Embedding {
   )
   backlog!: number;
 
+  @Optional(() => ModelState, "How the model is doing, and why if it isn't serving.")
+  main!: ModelState | null;
+
   @Optional(
     () => ModelState,
     "The second model. Null unless the tenant uses other languages than English.",

@@ -156,4 +156,39 @@ export class SupersessionResolver {
     const chain = await context.load(supersession.findChainIds, memory.id);
     return chain.map(({ memberId }) => memberId);
   }
+
+  @FieldResolver(() => [Memory], {
+    description:
+      "At most 5 active memories that probably outdate it, until `settleMemory` settles that.",
+  })
+  likelyUpdates(
+    @Ctx() context: Context,
+    @Root() { id }: core.DeliveredMemory,
+  ): Promise<core.DeliveredMemory[]> {
+    return unsettled(context, id, { later: true });
+  }
+
+  @FieldResolver(() => [Memory], {
+    description: "At most 5 active memories that it probably outdates.",
+  })
+  likelyOutdates(
+    @Ctx() context: Context,
+    @Root() { id }: core.DeliveredMemory,
+  ): Promise<core.DeliveredMemory[]> {
+    return unsettled(context, id, { later: false });
+  }
+}
+
+async function unsettled(
+  context: Context,
+  id: string,
+  { later }: { later: boolean },
+): Promise<core.DeliveredMemory[]> {
+  const links = await context.load(supersession.findUnsettled, id);
+  const found = await Promise.all(
+    links
+      .filter((link) => link.later === later)
+      .map(({ otherId }) => context.load(memories.findMemories, otherId)),
+  );
+  return found.flat();
 }

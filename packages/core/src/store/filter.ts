@@ -1,5 +1,5 @@
 import { allOf, sql, type Sql } from "@memhub/db";
-import { PII_KINDS, termsOf } from "@memhub/text";
+import { PII_KINDS, termsOf, unfinishedWordsOf } from "@memhub/text";
 import { z } from "zod";
 import { SCOPES } from "../kernel/audience.js";
 import { endUserId, ofEndUser } from "../kernel/end-users.js";
@@ -33,6 +33,7 @@ export const memoryFilter = z.object({
   hasPii: optional(z.boolean()),
   piiKinds: list(z.enum(PII_KINDS)),
   search: optional(line(LIMITS.label)),
+  searchPrefixes: optional(line(LIMITS.label)),
   project: optional(line(LIMITS.label)),
   onlyProject: optional(z.boolean()),
   /** `serving` applies it, as a part of the access predicate. */
@@ -90,6 +91,7 @@ export function matching(
   if (filter.hasPii !== undefined) conditions.push(sql`(m.pii <> '{}') = ${filter.hasPii}`);
   if (filter.piiKinds?.length) conditions.push(sql`m.pii && ${filter.piiKinds}::text[]`);
   if (filter.search) conditions.push(withAllTerms(termsOf(filter.search), sight, filter.endUser));
+  if (filter.searchPrefixes) conditions.push(withAllPrefixes(filter.searchPrefixes, sight));
   for (const field of EXACT) {
     if (filter[field] != null)
       conditions.push(sql`${shownColumn(sight, field)} = ${filter[field]}`);
@@ -108,6 +110,15 @@ export function withAllTerms(terms: readonly string[], sight: Sight, endUser?: s
   return endUser
     ? sql`EXISTS (SELECT ${held} AND memory_id = m.id ${all})`
     : sql`m.id IN (SELECT memory_id ${held} ${all})`;
+}
+
+function withAllPrefixes(text: string, sight: Sight): Sql {
+  const conditions = unfinishedWordsOf(text).map(
+    ({ typed, stems }) => sql`m.id IN (
+      SELECT memory_id FROM ${shownPostings(sight)}
+      WHERE term >= ${typed} AND term < ${`${typed}\u{10FFFF}`} OR term = ANY (${stems}::text[]))`,
+  );
+  return conditions.length > 0 ? allOf(conditions) : sql`FALSE`;
 }
 
 export const filtered = z.object({ filter: optional(memoryFilter) });

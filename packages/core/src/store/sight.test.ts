@@ -68,6 +68,7 @@ async function learnt(
   for (const filter of [
     { sourcePrefix: `mail/${email.slice(0, 2)}` },
     { search: name },
+    { searchPrefixes: name.slice(0, 4) },
     { search: email },
     { key: email },
     { project: email, onlyProject: true },

@@ -20,7 +20,15 @@ export {
   setLearningPolicy,
   type LearningPolicy,
 } from "./crystallisation/nightly.js";
+export {
+  countRecalls,
+  listDoubts,
+  type Doubt,
+  type DoubtKind,
+  type RecallCounts,
+} from "./insights/doubts.js";
 export { listInsights, type Insight, type InsightKind } from "./insights/insights.js";
+export { listUnanswered, type UnansweredQuestion } from "./insights/unanswered.js";
 export { reportOutcome, type OutcomeResult, type Reported } from "./outcomes/report-outcome.js";
 export { findReports, type Report } from "./outcomes/reports.js";
 export { recordInWords } from "./outcomes/tally.js";

@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import * as core from "../../../test/core.js";
 import { newTenant } from "../../../test/hub.js";
 import { outcomeOf } from "../../../test/outcome.js";
+import { newScene } from "../../../test/scene.js";
 
 let hub: core.Hub;
 let admin: core.Caller;
@@ -73,4 +74,18 @@ test("counts come largest first, with null for memories that have no value", asy
       `by ${by}`,
     ).toBe(2);
   }
+});
+
+test("searchPrefixes finds unfinished words, and search only whole ones", async () => {
+  const { hub, agent, stored } = await newScene();
+  const ada = await agent();
+  const { id } = await stored(ada, "The deployment of auth-service needs a ticket.");
+  await stored(ada, "Deploys stop on Fridays.");
+  const found = async (filter: object) =>
+    (await core.listMemories(hub, ada, { filter })).nodes.map((memory) => memory.id);
+
+  for (const searchPrefixes of ["tic", "deploym auth-se", "Dep Tick"])
+    expect(await found({ searchPrefixes })).toEqual([id]);
+  for (const filter of [{ search: "tic" }, { searchPrefixes: "icket" }, { searchPrefixes: "%" }])
+    expect(await found(filter)).toEqual([]);
 });

@@ -18,6 +18,7 @@ export interface EmbeddingState {
   available: boolean;
   /** How many of the caller's memories a model has yet to embed. */
   backlog: number;
+  main: ModelState | null;
   /** Null unless the tenant uses it. */
   multilingual: ModelState | null;
   /** Null until a recall has asked for it. */
@@ -36,6 +37,7 @@ export async function embeddingState(hub: Hub, caller: Caller): Promise<Embeddin
     model: hub.embedder.model,
     available: currentSpace(hub) !== null,
     backlog,
+    main: stateOf(hub.embedder, caller),
     multilingual: (await multilingualSince(hub, id)) && stateOf(hub.multilingual.started, caller),
     reranker: stateOf(hub.reranker.started, caller),
   };

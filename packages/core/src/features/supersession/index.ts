@@ -15,6 +15,7 @@ export type { Settled } from "../../write/settle.js";
 export { findChainIds, findChains, findSupersessions, type Supersession } from "./chains.js";
 export { settleMemory, supersedeMemory, undoSupersession } from "./supersede.js";
 export { confirmSupersession, listUncheckedSupersessions } from "./unchecked.js";
+export { findUnsettled } from "./unsettled.js";
 
 export const supersessionFeature: Feature = {
   start: startSupersessionJobs,

@@ -1,4 +1,4 @@
-import { sql } from "@memhub/db";
+import { sql, type Sql } from "@memhub/db";
 import type { TrackRecord } from "../../../store/memory.js";
 import { reviewVisibleTo } from "../../../store/reviews.js";
 import { findDuplicates } from "../crystallisation/duplicates.js";
@@ -21,13 +21,15 @@ export const findContested: Finder = async (hub, caller, most) => {
   return rows.map((row) => ({ ...row, summary: "They may conflict, and agents are shown both." }));
 };
 
+export const FAILING: Sql = sql`m.merit < 0 AND m.failures > 1`;
+
 export const findFailing: Finder = async (hub, caller, most) => {
   const rows = await select<TrackRecord & { id: string }>(
     hub,
     caller,
     sql`
     SELECT m.id, m.successes, m.partials, m.failures FROM memories m
-    WHERE m.merit < 0 AND m.failures > 1 AND ${inSight(caller)}
+    WHERE ${FAILING} AND ${inSight(caller)}
     ORDER BY m.merit, m.id LIMIT ${most}`,
   );
   return rows.map(({ id, ...record }) => ({
