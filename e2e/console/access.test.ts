@@ -37,7 +37,6 @@ test("a one-time link signs in once, and never leads to another site", async ({
   await page.goto(`/sign-in?next=${otherOrigin}#token=${token}`);
   await page.getByRole("heading", { name: "Connect your first agent" }).waitFor();
   expect(page.url()).toBe(`${tenant.url}/`);
-  await page.getByText(`claude mcp add --transport http memhub ${tenant.url}/mcp`).waitFor();
 
   await page.goto(`/sign-in#token=${token}`);
   await page.getByRole("main").getByRole("alert").waitFor();

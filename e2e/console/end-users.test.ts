@@ -28,7 +28,7 @@ test("an admin finds an end user, filters by them, exports them and erases them"
   await page.getByLabel("Search by id").fill("ANA");
   await eventually(() => rows(page).count()).toBe(1);
   await openRow(page, ANA);
-  await page.getByRole("link", { name: "All their active memories" }).click();
+  await page.getByRole("link", { name: "Search their memories" }).click();
   await eventually(() => rows(page).allInnerTexts()).toEqual([
     expect.stringContaining("limit is 5"),
   ]);
@@ -36,7 +36,8 @@ test("an admin finds an end user, filters by them, exports them and erases them"
   await page.getByText("[PERSON] (User)").waitFor();
 
   await visit("/end-users");
-  await openRow(page, ANA);
+  await page.getByRole("complementary").getByText("The seat limit is 5.").waitFor();
+  expect(page.url()).not.toContain("ana");
   const download = page.waitForEvent("download");
   await button(page, "Export").click();
   expect(JSON.parse(await text(await (await download).createReadStream())).fields).toMatchObject({

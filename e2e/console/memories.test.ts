@@ -36,8 +36,8 @@ test("memories are paged, searched and filtered, and the URL brings the view bac
   await page.getByRole("heading", { name: "Refunds need a ticket" }).waitFor();
   await page.keyboard.press("j");
   await page.getByRole("heading", { name: "Invoices are sent" }).waitFor();
-  await page.getByLabel("Search memories").fill("invoices");
-  await eventually(() => page.url()).toContain("q=invoices");
+  await page.getByLabel("Search memories").fill("invoi");
+  await eventually(() => page.url()).toContain("q=invoi");
 
   await page.reload();
   await page.getByRole("heading", { name: "Invoices are sent" }).waitFor();
@@ -232,8 +232,9 @@ test("the palette finds a memory, and the graph leads from one entity to the nex
 
   await visit("/");
   await page.keyboard.press("Control+k");
-  await page.keyboard.type("auth-service");
-  await page.getByRole("option", { name: "auth-service depends" }).click();
+  await page.keyboard.type("auth-serv");
+  await page.getByRole("option", { name: "auth-service depends", selected: true }).waitFor();
+  await page.keyboard.press("Enter");
   await page.getByRole("link", { name: "auth-service", exact: true }).click();
   const drawing = page.getByRole("group", { name: "Neighbourhood" });
   await drawing
@@ -303,4 +304,54 @@ test("a likely update is shown in the recall lab, and settled there", async ({
   expect((await agent.memories()).nodes).toMatchObject([
     { content: "The upload limit is 100 MB." },
   ]);
+});
+
+test("a likely update is shown in the pane and in the chain, and both can be kept", async ({
+  page,
+  tenant,
+  visit,
+}) => {
+  const agent = await tenant.agent("deploy-agent", "platform");
+  const { memory } = await agent.remember({ content: "The upload limit is 25 MB." });
+  await agent.remember({ content: "The upload limit is 100 MB." });
+  const update = page.getByRole("article", { name: "Likely update" }).filter({ hasText: "100 MB" });
+
+  await visit(`/chains?chain=${memory.id}&memory=${memory.id}`);
+  await eventually(() => update.count()).toBe(2);
+  await update.last().getByRole("button", { name: "Settle" }).click();
+  await page.getByRole("radio", { name: "Both" }).check();
+  await confirm(page, "Settle");
+
+  await eventually(() => update.count()).toBe(0);
+  expect((await agent.memories()).totalCount).toBe(2);
+});
+
+test("a refused edit keeps the typing, names the label, and shows another's revision", async ({
+  page,
+  tenant,
+  visit,
+}) => {
+  const agent = await tenant.agent("deploy-agent", "platform");
+  const { id } = (await agent.remember({ content: "Deploys stop on Fridays." })).memory;
+  const dialog = page.locator("dialog");
+
+  await visit(`/memories?memory=${id}`);
+  await button(page, "Edit").click();
+  await dialog.getByLabel("Content").fill("Deploys stop on Fridays at noon.");
+  await dialog.getByLabel("Tags").fill(`deploys, ${"x".repeat(300)}`);
+  await button(page, "Save").click();
+  await dialog.getByText("Item 2 of “Tags” may have at most").waitFor();
+
+  await dialog.getByLabel("Tags").fill("deploys");
+  await agent.updateMemory({ id, content: "Deploys stop on Thursdays.", title: "Freeze" });
+  await button(page, "Save").click();
+  await dialog.getByText("deploy-agent saved revision 2").waitFor();
+  expect(await dialog.locator("del, ins").allInnerTexts()).toEqual(["Fridays", "Thursdays"]);
+  await confirm(page, "Save over revision 2");
+
+  expect(await agent.memory({ id })).toMatchObject({
+    content: "Deploys stop on Fridays at noon.",
+    title: "Freeze",
+    tags: ["deploys"],
+  });
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { isOnPath } from "@memhub/workspace";
 import express, { Router, type Response } from "express";
 
 const EXPORT = fileURLToPath(new URL("dist/", import.meta.resolve("@memhub/console/package.json")));
@@ -18,6 +19,10 @@ export function consoleRoute(): Router {
     const path = page.file === "index.html" ? "/" : `/${basename(page.file, ".html")}`;
     router.get(path, (_request, response) => sendPage(response, page));
   }
+
+  // The console's sample commands start this way. With `--no-install`, npx fetches no package.
+  const launcher = isOnPath("memhub") ? "memhub" : "npx --no-install memhub";
+  router.get("/launcher.json", (_request, response) => void response.json(launcher));
 
   const hashedAssets = express.static(join(EXPORT, "_next/static"), {
     immutable: true,

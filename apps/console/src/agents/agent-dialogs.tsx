@@ -3,9 +3,10 @@ import { useId, type ReactNode } from "react";
 import { hub } from "@/hub/client";
 import { useFleetOptions } from "@/hub/directory";
 import { label, TIERS } from "@/hub/vocabulary";
+import { AgentCommand } from "@/ui/agent-command";
 import { FormDialog } from "@/ui/dialog";
 import { Choices, Input, Options, Reason } from "@/ui/fields";
-import { firstWrite, SecretDialog } from "./secret-dialog";
+import { SecretDialog } from "./secret-dialog";
 import { TIER_SUMMARIES } from "./tiers";
 
 function TierChoices({ initial }: { initial: TrustTier }): ReactNode {
@@ -35,18 +36,19 @@ function HomeFleet(): ReactNode {
   );
 }
 
-export function CreateAgentDialog(): ReactNode {
+export function CreateAgentDialog({ onKey }: { onKey?: (secret: string) => void }): ReactNode {
   return (
     <FormDialog<{ name: string; fleet: string; trust: TrustTier }>
       title="New agent"
       submit="Create"
       onSubmit={async (input) => {
         const { agent, key } = await hub().createAgent(input);
+        onKey?.(key.secret);
         return (
           <SecretDialog
             title={`The key of ${agent.name}`}
             secret={key.secret}
-            usage={firstWrite(key.secret)}
+            usage={<AgentCommand name="remember" agentKey={key.secret} />}
           />
         );
       }}

@@ -6,19 +6,11 @@ import { useOverlays } from "@/ui/overlays";
 import { Section } from "@/ui/page";
 import { Notice } from "@/ui/states";
 
-export function firstWrite(key: string): string {
-  return [
-    `export MEMHUB_URL=${location.origin}`,
-    `export MEMHUB_KEY=${key}`,
-    'memhub remember "Roll back a deploy with deployctl rollback."',
-  ].join("\n");
-}
-
 interface SecretDialogProps {
   title: string;
   secret: string;
   /** Commands that put it to use. */
-  usage?: string;
+  usage?: ReactNode;
 }
 
 export function SecretDialog({ title, secret, usage }: SecretDialogProps): ReactNode {
@@ -31,11 +23,7 @@ export function SecretDialog({ title, secret, usage }: SecretDialogProps): React
           Copy it now. It is shown only this once.
         </Notice>
         <Copyable label="the secret" text={secret} />
-        {usage && (
-          <Section title="Try it">
-            <Copyable label="the commands" text={usage} />
-          </Section>
-        )}
+        {usage && <Section title="Try it">{usage}</Section>}
         <footer>
           <button type="button" className="button primary" onClick={() => show(null)}>
             Done

@@ -15,14 +15,13 @@ import { Reason } from "@/ui/fields";
 import { Empty, Loaded } from "@/ui/states";
 import { Time } from "@/ui/time";
 import { BASES } from "./basis";
+import { Unsettled } from "./unsettled";
 
 const ChainOf = graphql(`
   query ChainOf($id: ID!) {
     memory(id: $id) {
       chain {
-        ...MemoryRow
-        content
-        occurredAt
+        ...MemoryText
         supersededBy {
           id
         }
@@ -57,6 +56,7 @@ export function Chain({ id }: { id: string }): ReactNode {
               </h2>
               <p className="muted">{howMany(chain)}, newest first. Each shows what it changed.</p>
             </div>
+            <Unsettled memory={chain[0]} />
             <ol className="timeline" aria-label="Chain">
               {chain.map((member, index) => (
                 <Step key={member.id} member={member} chain={chain} below={chain[index + 1]} />

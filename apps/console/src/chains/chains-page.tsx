@@ -31,7 +31,11 @@ graphql(`
 
 const Superseded = graphql(`
   query Superseded($first: Int, $after: String, $search: String) {
-    memories(first: $first, after: $after, filter: { statuses: [SUPERSEDED], search: $search }) {
+    memories(
+      first: $first
+      after: $after
+      filter: { statuses: [SUPERSEDED], searchPrefixes: $search }
+    ) {
       nodes {
         ...SupersededRow
       }
@@ -85,7 +89,7 @@ export function ChainsPage(): ReactNode {
     enabled: manage,
   }).data;
   const [view, setView] = useQueryState(
-    "view",
+    "tab",
     parseAsStringLiteral(["all", "unchecked"] as const).withDefault("all"),
   );
   const unchecked = manage && view === "unchecked";

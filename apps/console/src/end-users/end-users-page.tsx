@@ -1,16 +1,17 @@
 "use client";
 
 import type { Client } from "@memhub/client";
-import { useQuery } from "@tanstack/react-query";
 import { Eraser, SearchX, UsersRound } from "lucide-react";
 import Link from "next/link";
-import { useState, type ReactNode } from "react";
-import { hub } from "@/hub/client";
+import type { ReactNode } from "react";
+import { graphql } from "@/generated";
+import { ask, hub } from "@/hub/client";
 import type { NodeOf } from "@/hub/directory";
 import { usePages } from "@/hub/use-pages";
 import { useRights } from "@/hub/viewer";
 import { count, STATUSES } from "@/hub/vocabulary";
 import { MemoryLink } from "@/memories/open-memory";
+import { Byline, MemoryText } from "@/memories/memory-text";
 import { ExportButton } from "@/retention/subject-findings";
 import { Status } from "@/ui/badges";
 import { DialogButton, FormDialog } from "@/ui/dialog";
@@ -19,12 +20,28 @@ import { SearchBox } from "@/ui/filters";
 import { Facts, Page, Section } from "@/ui/page";
 import { Pane } from "@/ui/pane";
 import { Empty, Loaded } from "@/ui/states";
-import { PagedTable, type Column } from "@/ui/table";
+import { PagedTable, Pager, type Column } from "@/ui/table";
 import { Time } from "@/ui/time";
+import { useSessionState } from "@/ui/use-session-state";
 
 type EndUser = NodeOf<Client["endUsers"]>;
 
-const LATEST = 10;
+const TheirMemories = graphql(`
+  query TheirMemories($first: Int, $after: String, $filter: MemoryFilter) {
+    memories(first: $first, after: $after, filter: $filter) {
+      nodes {
+        ...MemoryText
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+      totalCount
+    }
+  }
+`);
+
+const SHOWN = 10;
 
 const COLUMNS: Column<EndUser>[] = [
   { header: "End user", cell: ({ id }) => <bdi className="clip">{id}</bdi> },
@@ -45,8 +62,8 @@ const COLUMNS: Column<EndUser>[] = [
 
 /** An id may be personal data, so neither the search nor the open one is put in the URL. */
 export function EndUsersPage(): ReactNode {
-  const [typed, setTyped] = useState("");
-  const [openId, open] = useState<string | null>(null);
+  const [typed, setTyped] = useSessionState("end user search");
+  const [openId, open] = useSessionState("end user");
   const search = typed.trim() || null;
   const pages = usePages(["end users", search], (page) => hub().endUsers({ ...page, search }));
   const endUser = pages.items.find(({ id }) => id === openId);
@@ -74,15 +91,29 @@ export function EndUsersPage(): ReactNode {
         />
       </Page>
       {endUser && (
-        <Pane title="End user" onClose={() => open(null)} actions={<Actions {...endUser} />}>
-          <Detail {...endUser} />
+        <Pane
+          title="End user"
+          onClose={() => open("")}
+          actions={
+            <Actions
+              endUser={endUser}
+              onErased={() => [open, setTyped].forEach((set) => set(""))}
+            />
+          }
+        >
+          <Detail key={endUser.id} {...endUser} />
         </Pane>
       )}
     </>
   );
 }
 
-function Actions(endUser: EndUser): ReactNode {
+interface ActionProps {
+  endUser: EndUser;
+  onErased: () => void;
+}
+
+function Actions({ endUser, onErased }: ActionProps): ReactNode {
   const { manage } = useRights();
   return (
     <>
@@ -91,7 +122,10 @@ function Actions(endUser: EndUser): ReactNode {
         readPage={(page) => hub().endUserRecords({ ...page, endUser: endUser.id })}
       />
       {manage && (
-        <DialogButton className="text-danger" dialog={<EraseDialog {...endUser} />}>
+        <DialogButton
+          className="text-danger"
+          dialog={<EraseDialog endUser={endUser} onErased={onErased} />}
+        >
           <Eraser /> Erase
         </DialogButton>
       )}
@@ -101,10 +135,11 @@ function Actions(endUser: EndUser): ReactNode {
 
 function Detail({ id, memoryCount, lastWrittenAt }: EndUser): ReactNode {
   const filter = { endUser: id, hasEndUser: true, statuses: [...STATUSES] };
-  const latest = useQuery({
-    queryKey: ["end user's memories", id],
-    queryFn: () => hub().memories({ first: LATEST, filter }),
-  });
+  const pages = usePages(
+    ["end user's memories", id],
+    async (page) => (await ask(TheirMemories, { ...page, filter })).memories,
+    SHOWN,
+  );
   return (
     <>
       <h2 dir="auto">{id}</h2>
@@ -114,35 +149,36 @@ function Detail({ id, memoryCount, lastWrittenAt }: EndUser): ReactNode {
           "Last written": <Time at={lastWrittenAt} exact />,
         }}
       </Facts>
-      <Section title="Latest memories">
-        <Loaded query={latest} rows={3}>
-          {({ nodes }) => (
-            <ul className="lines">
-              {nodes.map((memory) => (
-                <li key={memory.id}>
-                  <MemoryLink id={memory.id} className="link clip">
-                    <bdi>{memory.title}</bdi>
-                  </MemoryLink>
-                  {memory.status !== "ACTIVE" && <Status status={memory.status} />}
-                  <small className="push fixed">
-                    <Time at={memory.createdAt} />
-                  </small>
-                </li>
-              ))}
-            </ul>
-          )}
-        </Loaded>
-        <p>
+      <Section
+        title="What the hub remembers"
+        aside={
           <Link className="link" href={`/memories?endUser=${encodeURIComponent(id)}`}>
-            All their active memories
+            Search their memories
           </Link>
-        </p>
+        }
+      >
+        <Loaded query={pages.query} rows={3}>
+          {({ nodes }) =>
+            nodes.map((memory) => (
+              <article key={memory.id} className="card memory-card brief">
+                <MemoryText of={memory} />
+                <Byline memory={memory}>
+                  {memory.status !== "ACTIVE" && <Status status={memory.status} />}
+                  <MemoryLink id={memory.id} className="link push">
+                    Open
+                  </MemoryLink>
+                </Byline>
+              </article>
+            ))
+          }
+        </Loaded>
+        {memoryCount > SHOWN && <Pager pages={pages} />}
       </Section>
     </>
   );
 }
 
-function EraseDialog({ id, memoryCount }: EndUser): ReactNode {
+function EraseDialog({ endUser: { id, memoryCount }, onErased }: ActionProps): ReactNode {
   return (
     <FormDialog
       title={`Erase ${id}?`}
@@ -151,6 +187,7 @@ function EraseDialog({ id, memoryCount }: EndUser): ReactNode {
       danger
       onSubmit={async ({ reason }) => {
         const { erased } = await hub().eraseEndUser({ endUser: id, reason });
+        onErased();
         return `Erased ${count(erased, "memory", "memories")}.`;
       }}
     >

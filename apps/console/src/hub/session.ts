@@ -9,11 +9,13 @@ export async function signIn(credential: Credential): Promise<void> {
 
 export async function signOut(): Promise<void> {
   await callSession("DELETE");
+  sessionStorage.clear();
   // A full load, so that nothing that this person saw stays in memory.
   location.assign("/sign-in");
 }
 
 export function leaveForSignIn(): void {
+  sessionStorage.clear();
   const here = location.pathname + location.search;
   location.replace(here === "/" ? "/sign-in" : `/sign-in?${new URLSearchParams({ next: here })}`);
 }

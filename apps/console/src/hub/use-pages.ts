@@ -25,12 +25,16 @@ type Load<Item> = (page: { first: number; after?: string }) => Promise<Connectio
 const cursors = new Map<string, (string | undefined)[]>();
 
 /** One page of a list at a time, kept in the URL. A new key starts from the first page again. */
-export function usePages<Item>(key: unknown[], load: Load<Item>): Pages<Item> {
+export function usePages<Item>(
+  key: unknown[],
+  load: Load<Item>,
+  size: number = PAGE_SIZE,
+): Pages<Item> {
   const list = hashKey(key);
   const [asked, turnTo] = usePageNumber(list);
   const query = useQuery({
     queryKey: [...key, asked],
-    queryFn: () => loadPage(list, asked, load),
+    queryFn: () => loadPage(list, asked, (after) => load({ first: size, after })),
     placeholderData: keepPreviousData,
   });
 
@@ -45,7 +49,7 @@ export function usePages<Item>(key: unknown[], load: Load<Item>): Pages<Item> {
   return {
     query,
     items: nodes,
-    offset: (number - 1) * PAGE_SIZE,
+    offset: (number - 1) * size,
     previous: fresh && number > 1 ? () => turnTo(number - 1, "push") : undefined,
     next: fresh && pageInfo?.hasNextPage ? () => turnTo(number + 1, "push") : undefined,
   };
@@ -55,13 +59,13 @@ export function usePages<Item>(key: unknown[], load: Load<Item>): Pages<Item> {
 async function loadPage<Item>(
   list: string,
   wanted: number,
-  load: Load<Item>,
+  load: (after?: string) => Promise<Connection<Item>>,
 ): Promise<Connection<Item> & { number: number }> {
   const starts = cursors.get(list) ?? [undefined];
   cursors.set(list, starts);
   let number = Math.min(wanted, starts.length);
   for (;;) {
-    const page = await load({ first: PAGE_SIZE, after: starts[number - 1] });
+    const page = await load(starts[number - 1]);
     const { hasNextPage, endCursor } = page.pageInfo;
     starts.length = number;
     if (hasNextPage && endCursor) starts.push(endCursor);

@@ -1,37 +1,15 @@
-import type { MemoryStatus, MemoryType, Role, Scope, TrustTier } from "@memhub/client";
-import type { PiiKind } from "@/generated/graphql";
+import { MemoryStatus, MemoryType, PiiKind, Role, Scope, TrustTier } from "@/generated/graphql";
 
-export const WRITABLE_TYPES: MemoryType[] = [
-  "FACT",
-  "EPISODE",
-  "DECISION",
-  "PREFERENCE",
-  "TASK",
-  "PLAN",
-  "ACTION",
-];
-export const TYPES: MemoryType[] = [...WRITABLE_TYPES, "OUTCOME", "RULE", "INSIGHT"];
-export const SCOPES: Scope[] = ["AGENT", "TEAM", "ORG"];
-export const STATUSES: MemoryStatus[] = [
-  "ACTIVE",
-  "HELD",
-  "SUPERSEDED",
-  "EXPIRED",
-  "ARCHIVED",
-  "DELETED",
-];
-export const TIERS: TrustTier[] = ["RESTRICTED", "STANDARD", "CROSS_FLEET", "ADMIN"];
-export const ROLES: Role[] = ["VIEWER", "REVIEWER", "ADMIN"];
-export const PII_KINDS: PiiKind[] = [
-  "EMAIL",
-  "PHONE",
-  "CREDIT_CARD",
-  "IBAN",
-  "NATIONAL_ID",
-  "IP_ADDRESS",
-  "PERSON",
-  "ADDRESS",
-];
+export const TYPES: MemoryType[] = Object.values(MemoryType);
+export const SCOPES: Scope[] = Object.values(Scope);
+export const STATUSES: MemoryStatus[] = Object.values(MemoryStatus);
+export const TIERS: TrustTier[] = Object.values(TrustTier);
+export const ROLES: Role[] = Object.values(Role);
+export const PII_KINDS: PiiKind[] = Object.values(PiiKind);
+
+/** The schema has one enum for all types, though only the hub writes these. */
+const HUB_TYPES: MemoryType[] = ["OUTCOME", "RULE", "INSIGHT"];
+export const WRITABLE_TYPES: MemoryType[] = TYPES.filter((type) => !HUB_TYPES.includes(type));
 
 const IRREGULAR: Record<string, string> = {
   CROSS_FLEET: "Cross-fleet",

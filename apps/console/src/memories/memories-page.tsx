@@ -24,7 +24,8 @@ export function MemoriesPage(): ReactNode {
 
   const empty = narrowed ? (
     <Empty icon={SearchX} title="No memory matches" action={<ClearFilters onClick={clear} />}>
-      Search needs every word. Only active memories are listed unless you choose a status.
+      Each word must start a word of the memory. Only active memories are listed unless you choose a
+      status.
     </Empty>
   ) : (
     <Empty icon={Layers} title="No memories yet">

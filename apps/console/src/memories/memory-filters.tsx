@@ -43,7 +43,7 @@ export function useMemoryFilter(): {
   const { pii, project } = chosen;
   const { since, until } = momentsOf(chosen);
   const conditions = Object.entries({
-    search: chosen.q.trim() || null,
+    searchPrefixes: chosen.q.trim() || null,
     fleets: chosen.fleet,
     authorIds: chosen.author,
     types: chosen.type,

@@ -1,12 +1,13 @@
-import { UndoMergeDialog } from "@/insights/merge-dialogs";
 import { useQuery } from "@tanstack/react-query";
 import { GitCommitVertical, SearchX } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Trail } from "@/audit/trail";
+import { Unsettled } from "@/chains/unsettled";
 import { graphql } from "@/generated";
 import { ask } from "@/hub/client";
 import { useRights } from "@/hub/viewer";
+import { UndoMergeDialog } from "@/insights/merge-dialogs";
 import { RevealDialog, Revealable } from "@/privacy/reveal";
 import { RecordBadge, Status } from "@/ui/badges";
 import { DialogButton } from "@/ui/dialog";
@@ -16,6 +17,7 @@ import { Pane } from "@/ui/pane";
 import { Empty, Loaded, Notice } from "@/ui/states";
 import { Tabs } from "@/ui/tabs";
 import { useTab } from "@/ui/use-tab";
+import { EditDialog } from "./edit-dialog";
 import { Exposure, Revisions } from "./memory-history";
 import { MemoryFacts, type DetailedMemory } from "./memory-facts";
 import { useOpenMemory } from "./open-memory";
@@ -30,7 +32,6 @@ import {
   isRestorable,
   RestoreDialog,
 } from "./status-dialogs";
-import { EditDialog } from "./write-dialogs";
 
 const MemoryDetail = graphql(`
   query MemoryDetail($id: ID!) {
@@ -133,6 +134,7 @@ function Body({ memory }: { memory: DetailedMemory }): ReactNode {
         <div className="quote">
           <Revealable memory={memory} />
         </div>
+        <Unsettled memory={memory} />
         {memory.chain.length > 1 && (
           <Notice tone="info" icon={GitCommitVertical}>
             {memory.status === "SUPERSEDED"

@@ -23,16 +23,18 @@ export function MemoryText({ of: { content, piiSpans } }: { of: Marked }): React
 
 export function Byline({
   memory,
+  at = memory.createdAt,
   children,
 }: {
   memory: MemoryRowFragment;
+  at?: string;
   children?: ReactNode;
 }): ReactNode {
   return (
     <div className="meta">
       <ActorName actor={memory.author} />
       <Audience of={memory} />
-      <Time at={memory.createdAt} />
+      <Time at={at} />
       <RecordBadge of={memory.record} />
       {children}
     </div>

@@ -1,10 +1,8 @@
-import type { Memory, MemoryType } from "@memhub/client";
 import type { ReactNode } from "react";
 import { SettleDialog } from "@/chains/settle-dialog";
 import { hub } from "@/hub/client";
-import { optionsOf, WRITABLE_TYPES } from "@/hub/vocabulary";
 import { FormDialog } from "@/ui/dialog";
-import { Field, Input, Select } from "@/ui/fields";
+import { Field, Input } from "@/ui/fields";
 import { useOpenMemory } from "./open-memory";
 import { AudienceFields, type AudienceValues } from "./promote-dialog";
 
@@ -39,7 +37,21 @@ export function Priority({ initial }: { initial: number }): ReactNode {
   );
 }
 
-export function WriteDialog(): ReactNode {
+interface WriteDialogProps {
+  /** A question that found nothing. */
+  answers?: string;
+  content?: string;
+  /** Where it starts out, if not with a fleet. */
+  scope?: AudienceValues["scope"];
+  fleet?: string;
+}
+
+export function WriteDialog({
+  answers,
+  content,
+  scope = "TEAM",
+  fleet,
+}: WriteDialogProps): ReactNode {
   const [, open] = useOpenMemory();
   return (
     <FormDialog<AudienceValues & { content: string }>
@@ -54,64 +66,13 @@ export function WriteDialog(): ReactNode {
         return duplicate ? "The hub already had this memory." : "Remembered.";
       }}
     >
-      <Content />
-      <AudienceFields initial="TEAM" />
-    </FormDialog>
-  );
-}
-
-type Editable = Pick<Memory, "id" | "revision" | "content" | "title" | "type" | "tags"> & {
-  priority?: number | null;
-};
-
-export function EditDialog({ memory }: { memory: Editable }): ReactNode {
-  const tagLine = memory.tags.join(", ");
-  const types = optionsOf([...new Set([memory.type, ...WRITABLE_TYPES])]);
-  return (
-    <FormDialog<{
-      content: string;
-      title?: string;
-      type?: MemoryType;
-      tags?: string;
-      priority?: string;
-    }>
-      title="Edit memory"
-      description="The present text is kept as a revision."
-      submit="Save"
-      onSubmit={async ({ content, title, type, tags = "", priority }) => {
-        // What is left alone isn't sent, so that the hub goes on inferring it from the content.
-        const { revision } = await hub().updateMemory({
-          id: memory.id,
-          expectedRevision: memory.revision,
-          content,
-          ...(title !== memory.title && { title: title ?? null }),
-          ...(type !== memory.type && { type }),
-          ...(priority && { priority: Number(priority) }),
-          ...(tags !== tagLine && {
-            tags: tags
-              .split(",")
-              .map((tag) => tag.trim())
-              .filter(Boolean),
-          }),
-        });
-        return revision === memory.revision ? "Nothing changed." : `Saved revision ${revision}.`;
-      }}
-    >
-      <Content initial={memory.content} />
-      <Input
-        label="Title"
-        name="title"
-        defaultValue={memory.title}
-        placeholder="Inferred if blank"
-      />
-      <div className="fields">
-        {memory.priority == null ? (
-          <Select label="Type" name="type" options={types} defaultValue={memory.type} />
-        ) : (
-          <Priority initial={memory.priority} />
-        )}
-        <Input label="Tags" name="tags" defaultValue={tagLine} placeholder="Separated by commas" />
-      </div>
+      {answers && (
+        <p className="quote" dir="auto">
+          {answers}
+        </p>
+      )}
+      <Content initial={content} />
+      <AudienceFields initial={scope} fleet={fleet} />
     </FormDialog>
   );
 }

@@ -1,28 +1,34 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { graphql } from "@/generated";
-import type { HubHealthQuery } from "@/generated/graphql";
+import type { ModelStandingFragment } from "@/generated/graphql";
 import { ask } from "@/hub/client";
 import { count } from "@/hub/vocabulary";
 import { Badge, type Tone } from "@/ui/badges";
 import { Card } from "@/ui/page";
 import { Loaded } from "@/ui/states";
 
+graphql(`
+  fragment ModelStanding on ModelState {
+    state
+    downloaded
+    reason
+  }
+`);
+
 const HubHealth = graphql(`
   query HubHealth {
     embedding {
       model
-      available
       backlog
+      main {
+        ...ModelStanding
+      }
       multilingual {
-        state
-        downloaded
-        reason
+        ...ModelStanding
       }
       reranker {
-        state
-        downloaded
-        reason
+        ...ModelStanding
       }
     }
     languageModel {
@@ -38,26 +44,34 @@ const HubHealth = graphql(`
   }
 `);
 
-const POLL_MS = 15_000;
+const POLL_MS = { usually: 15_000, fetching: 2_000 };
 
 export function Health(): ReactNode {
   const query = useQuery({
     queryKey: ["health"],
     queryFn: () => ask(HubHealth),
-    refetchInterval: POLL_MS,
+    refetchInterval: ({ state }) => {
+      const { main, multilingual, reranker } = state.data?.embedding ?? {};
+      return [main, multilingual, reranker].some(isOnItsWay) ? POLL_MS.fetching : POLL_MS.usually;
+    },
   });
   return (
     <Card title="Models and jobs">
       <Loaded query={query}>
         {({ embedding, languageModel: llm, jobs }) => (
           <ul className="lines">
-            <Check
+            <Model
               name="Embedding model"
               detail={embedding.model}
-              state={embedding.available ? ["success", "Serving"] : ["warning", "Keywords only"]}
+              of={embedding.main}
+              without="Recall matches by keyword only."
             />
-            <FetchedModel name="Multilingual model" of={embedding.multilingual} />
-            <FetchedModel name="Reranker" of={embedding.reranker} />
+            <Model
+              name="Multilingual model"
+              of={embedding.multilingual}
+              without="A question may miss memories in another language."
+            />
+            <Model name="Reranker" of={embedding.reranker} without="Hits keep their usual order." />
             <Check
               name="Search by meaning"
               state={
@@ -102,40 +116,60 @@ export function Health(): ReactNode {
   );
 }
 
-/** Shown only once the hub has needed it. */
-function FetchedModel({
-  name,
-  of,
-}: {
+function isOnItsWay(model?: ModelStandingFragment | null): boolean {
+  return model?.state === "DOWNLOADING" || model?.state === "LOADING";
+}
+
+interface ModelProps {
   name: string;
-  of: HubHealthQuery["embedding"]["reranker"];
-}): ReactNode {
+  detail?: string;
+  /** Null until the hub has needed it. */
+  of?: ModelStandingFragment | null;
+  /** What agents lack while it isn't serving. */
+  without: string;
+}
+
+function Model({ name, detail, of, without }: ModelProps): ReactNode {
   if (!of) return null;
+  const share = of.downloaded == null ? "" : `, ${Math.round(100 * of.downloaded)}%`;
   const states: Record<typeof of.state, [Tone, string]> = {
-    DOWNLOADING: ["info", `Downloading, ${Math.round(100 * (of.downloaded ?? 0))}%`],
+    DOWNLOADING: ["info", `Downloading${share}`],
     LOADING: ["info", "Loading"],
     READY: ["success", "Serving"],
     UNAVAILABLE: ["warning", "Unavailable"],
   };
-  return <Check name={name} detail={of.reason ?? undefined} state={states[of.state]} />;
+  return (
+    <Check name={name} detail={detail} state={states[of.state]}>
+      {of.state === "DOWNLOADING" && (
+        <progress className="line" aria-label={name} value={of.downloaded ?? undefined} />
+      )}
+      {of.state !== "READY" && (
+        <small className="line mention">
+          {without} {of.reason}
+        </small>
+      )}
+    </Check>
+  );
 }
 
-function Check({
-  name,
-  detail,
-  state: [tone, words],
-}: {
+interface CheckProps {
   name: string;
   detail?: string;
   state: [Tone, string];
-}): ReactNode {
+  children?: ReactNode;
+}
+
+function Check({ name, detail, state: [tone, words], children }: CheckProps): ReactNode {
   return (
-    <li>
-      <span className="fixed">{name}</span>
-      <small className="clip">{detail}</small>
-      <span className="row push fixed">
-        <Badge tone={tone}>{words}</Badge>
+    <li className="check-line">
+      <span className="row">
+        <span className="fixed">{name}</span>
+        <small className="clip">{detail}</small>
+        <span className="row push fixed">
+          <Badge tone={tone}>{words}</Badge>
+        </span>
       </span>
+      {children}
     </li>
   );
 }

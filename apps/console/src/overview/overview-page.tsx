@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Inbox } from "lucide-react";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { graphql } from "@/generated";
 import type { OverviewQuery } from "@/generated/graphql";
 import { ask } from "@/hub/client";
@@ -14,6 +14,7 @@ import { Card, Page, Sheet } from "@/ui/page";
 import { Empty, Loaded } from "@/ui/states";
 import { Time } from "@/ui/time";
 import { Activity } from "./activity";
+import { Doubts } from "./doubts";
 import { FirstAgent } from "./first-agent";
 import { Health } from "./health";
 
@@ -46,12 +47,14 @@ const Overview = graphql(`
 
 export function OverviewPage(): ReactNode {
   const query = useQuery({ queryKey: ["overview"], queryFn: () => ask(Overview) });
+  // With a key in hand, the guide stays for its last step after the first memory has arrived.
+  const [key, setKey] = useState("");
   return (
     <Page title="Overview">
       <Loaded query={query} rows={8}>
         {(overview) =>
-          overview.statuses.length === 0 ? (
-            <FirstAgent agents={overview.agents.totalCount} />
+          overview.statuses.length === 0 || key ? (
+            <FirstAgent typedKey={key} onKey={setKey} written={overview.statuses.length > 0} />
           ) : (
             <Dashboard {...overview} />
           )
@@ -83,6 +86,7 @@ function Dashboard({ statuses, types, scopes, fleets, flagged, agents }: Overvie
           </Link>
         ))}
       </div>
+      <Doubts />
       <Activity />
       <div className="grid">
         <Card

@@ -113,6 +113,7 @@ export function Lab(): ReactNode {
         <Input
           label="Question"
           name="q"
+          data-field="query"
           defaultValue={q}
           placeholder="How do I roll back auth-service?"
           required
@@ -136,6 +137,7 @@ export function Lab(): ReactNode {
           <Input
             label="At a past moment"
             name="at"
+            data-field="asOf"
             type="datetime-local"
             step={1}
             defaultValue={at ? localInput(at) : ""}

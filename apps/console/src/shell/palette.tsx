@@ -10,12 +10,13 @@ import { useAgents } from "@/hub/directory";
 import { useRights } from "@/hub/viewer";
 import { useOpenMemory } from "@/memories/open-memory";
 import { Modal } from "@/ui/dialog";
+import { LONGEST_SEARCH } from "@/ui/filters";
 import { useOverlays } from "@/ui/overlays";
 import { DESTINATIONS } from "./destinations";
 
 const PaletteMemories = graphql(`
   query PaletteMemories($search: String!) {
-    memories(first: 6, filter: { search: $search }) {
+    memories(first: 6, filter: { searchPrefixes: $search }) {
       nodes {
         id
         title
@@ -35,11 +36,24 @@ export function Palette(): ReactNode {
   const { show } = useOverlays();
   const [search, setSearch] = useState("");
   const groups = useEntries(search.trim());
+  // Memories arrive after the rest, so the highlight goes back to the top whenever the list changes.
+  const ids = Object.values(groups).flatMap((entries) => entries.map(({ id }) => id));
+  const results = ids.join(" ");
+  const [moved, setMoved] = useState({ results, id: "" });
+  const highlighted = (moved.results === results && moved.id) || ids[0];
   return (
     <Modal label="Command palette" className="dialog palette" light>
-      <Command label="Search" shouldFilter={false} vimBindings={false} loop>
+      <Command
+        label="Search"
+        shouldFilter={false}
+        vimBindings={false}
+        loop
+        value={highlighted}
+        onValueChange={(id) => setMoved({ results, id })}
+      >
         <Command.Input
           value={search}
+          maxLength={LONGEST_SEARCH}
           onValueChange={setSearch}
           placeholder="Find a page, an agent or a memory…"
         />

@@ -4,6 +4,7 @@ import { CircleAlert } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
 import { destination, signIn, type Credential } from "@/hub/session";
 import { Input } from "@/ui/fields";
+import { useLauncher } from "@/hub/use-launcher";
 import { Logo } from "@/ui/logo";
 import { Notice } from "@/ui/states";
 import { returnFromProvider, SingleSignOn } from "./single-sign-on";
@@ -68,9 +69,18 @@ export function SignInPage(): ReactNode {
           Sign in
         </button>
       </form>
-      <p className="muted">
-        Or run <code>memhub console</code> for a one-time link.
-      </p>
+      <LinkHint />
     </main>
+  );
+}
+
+function LinkHint(): ReactNode {
+  const launcher = useLauncher();
+  return (
+    launcher && (
+      <p className="muted">
+        Or run <code>{`${launcher} console --url ${location.origin}`}</code> for a one-time link.
+      </p>
+    )
   );
 }

@@ -1,7 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { CircleAlert } from "lucide-react";
-import { isValidElement, useLayoutEffect, useRef, type ReactElement, type ReactNode } from "react";
+import {
+  isValidElement,
+  useLayoutEffect,
+  useRef,
+  useState,
+  type ReactElement,
+  type ReactNode,
+} from "react";
 import { refresh } from "@/hub/cache";
+import { controlAtFault, inLabels } from "./form-errors";
 import { useOverlays, type Toast } from "./overlays";
 import { Notice } from "./states";
 
@@ -55,9 +63,11 @@ interface FormDialogProps<Fields> {
 export function FormDialog<Fields = Values>(props: FormDialogProps<Fields>): ReactNode {
   const { title, description, submit, danger, disabled, onSubmit, children } = props;
   const { show, toast } = useOverlays();
+  const form = useRef<HTMLFormElement>(null);
+  const [refusal, setRefusal] = useState("");
   const change = useMutation({
-    mutationFn: (form: FormData) =>
-      onSubmit(Object.fromEntries([...form].filter(([, value]) => value !== "")) as Fields),
+    mutationFn: (values: FormData) =>
+      onSubmit(Object.fromEntries([...values].filter(([, value]) => value !== "")) as Fields),
     // What comes back may hold a key or revealed text.
     gcTime: 0,
     onSuccess: (outcome) => {
@@ -65,12 +75,18 @@ export function FormDialog<Fields = Values>(props: FormDialogProps<Fields>): Rea
       show(null);
       toast(typeof outcome === "string" ? { message: outcome } : (outcome as Toast));
     },
+    onError: (error) => {
+      if (!form.current) return;
+      setRefusal(inLabels(error, form.current));
+      controlAtFault(error, form.current)?.focus();
+    },
     onSettled: () => void refresh(),
   });
 
   return (
     <Modal label={title}>
       <form
+        ref={form}
         onSubmit={(event) => {
           event.preventDefault();
           if (!change.isPending) change.mutate(new FormData(event.currentTarget));
@@ -81,7 +97,7 @@ export function FormDialog<Fields = Values>(props: FormDialogProps<Fields>): Rea
         {children}
         {change.error && (
           <Notice tone="danger" icon={CircleAlert}>
-            {change.error.message}
+            {refusal}
           </Notice>
         )}
         <footer>

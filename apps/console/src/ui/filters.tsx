@@ -6,6 +6,7 @@ import { Input, type Option } from "./fields";
 import { useShortcut } from "./use-shortcut";
 
 const TYPING_PAUSE_MS = 250;
+export const LONGEST_SEARCH = 200;
 
 interface SearchBoxProps {
   label: string;
@@ -33,6 +34,7 @@ export function SearchBox({ label, value, onChange }: SearchBoxProps): ReactNode
       <input
         ref={input}
         type="search"
+        maxLength={LONGEST_SEARCH}
         aria-label={label}
         placeholder={label}
         value={draft ?? value}

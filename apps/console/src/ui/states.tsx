@@ -2,6 +2,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, Lock, Unplug, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { hasCode } from "@/hub/client";
+import { inLabels } from "./form-errors";
 
 interface EmptyProps {
   icon: LucideIcon;
@@ -38,7 +39,7 @@ export function Failure({ error, retry }: { error: Error; retry?: () => unknown 
   return (
     <div role="alert">
       <Empty icon={icon} title={title} action={again}>
-        {error.message}
+        {inLabels(error, document)}
       </Empty>
     </div>
   );
