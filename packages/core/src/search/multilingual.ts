@@ -9,7 +9,7 @@ import { corpusOf } from "./corpus.js";
 import { EMBED_BACKLOG } from "./indexing.js";
 
 /** One quotation doesn't make a large tenant multilingual: it takes a text for so many memories. */
-const ENOUGH = { forEach: 500, atMost: 20 };
+const ENOUGH = { forEach: 200, atMost: 100 };
 /** Another process may take this long to hear that a tenant has become multilingual. */
 const HEARS_MS = 5_000;
 /** For this long after it was started, requests wait for a model that is loading from the disk. */
