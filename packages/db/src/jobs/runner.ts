@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { setMaxListeners } from "node:events";
+import { EventEmitter, once, setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import PgBoss from "pg-boss";
 import type { Sessions } from "../sessions.js";
@@ -36,6 +36,9 @@ interface Runner {
 
 class Overtaken extends Error {}
 
+/** One look at all queues, where `fetch` would take a transaction for each. */
+const DUE = "SELECT DISTINCT name FROM pgboss.job WHERE state < 'active' AND start_after < now()";
+
 /**
  * Takes jobs with `fetch`, because pg-boss's `work` takes one job a second and stores errors with
  * whatever text they quote.
@@ -53,12 +56,22 @@ export async function startRunner(
   const scheduler = await startScheduler(setUp, sessions, signal);
   const db: PgBoss.Db = { executeSql: (text, values) => sessions.asOwner(text, values) };
 
+  const due = new EventEmitter();
+
   /** `step` says whether to go on without a pause. */
-  async function repeat(pauseMs: number, step: () => Promise<boolean | null>): Promise<void> {
+  async function repeat(
+    pause: () => Promise<unknown>,
+    step: () => Promise<boolean | null>,
+  ): Promise<void> {
     while (!signal.aborted) {
       const goOn = await step().catch(sessions.report);
-      if (!goOn) await sleep(pauseMs, null, { signal }).catch(() => null);
+      if (!goOn) await pause().catch(() => null);
     }
+  }
+
+  async function wakeQueues(): Promise<null> {
+    for (const { name } of (await sessions.asOwner<{ name: string }>(DUE)).rows) due.emit(name);
+    return null;
   }
 
   async function finish(tx: SqlTx, queue: string, id: string): Promise<void> {
@@ -86,11 +99,19 @@ export async function startRunner(
     return ending.outcome !== "failed";
   }
 
-  const loops = [repeat(RENEW_MS, leases.failLapsed)];
+  const loops = [
+    repeat(() => sleep(RENEW_MS, null, { signal }), leases.failLapsed),
+    repeat(() => sleep(POLL_MS, null, { signal }), wakeQueues),
+  ];
   return {
     work<Data>(queue: string, run: JobHandler<Data>) {
       const runNext = (job: PgBoss.Job<Data>): Promise<boolean> => runJob(job, run);
-      loops.push(repeat(POLL_MS, () => leases.withNextJob(queue, runNext)));
+      loops.push(
+        repeat(
+          () => once(due, queue, { signal }),
+          () => leases.withNextJob(queue, runNext),
+        ),
+      );
     },
     async stop() {
       stopping.abort();
