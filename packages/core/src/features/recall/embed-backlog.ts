@@ -52,16 +52,11 @@ export async function startEmbedBacklog(hub: Hub): Promise<void> {
 
 /** A condition on the row `m`: a model that the tenant uses has yet to embed it. */
 export async function unembeddedIn(hub: Hub, tenantId: string): Promise<Sql> {
-  const second = (await multilingualSince(hub, tenantId)) && hub.multilingual.start().model;
-  const lacks = (embedder: Embedder, column: Sql): Sql => {
+  const lacking = (await modelsOf(hub, tenantId)).map(({ embedder, column }) => {
     const space = currentSpace(hub, embedder);
     return space ? outside({ ...space, column }) : sql`${column} = ''`;
-  };
-  const lacking = anyOf([
-    lacks(hub.embedder, sql`m.embedded_in`),
-    ...(second ? [lacks(second, sql`m.multilingual_in`)] : []),
-  ]);
-  return sql`(${lacking}) AND ${INDEXED}`;
+  });
+  return sql`(${anyOf(lacking)}) AND ${INDEXED}`;
 }
 
 /** Lets the question that makes a small tenant multilingual be answered already. */
@@ -84,14 +79,20 @@ function outside({ space, column }: Pick<Target, "space" | "column">): Sql {
   return sql`(${column} < ${space} OR ${column} > ${space})`;
 }
 
+async function modelsOf(
+  hub: Hub,
+  tenantId: string,
+): Promise<Pick<Target, "embedder" | "column">[]> {
+  const own = { embedder: hub.embedder, column: sql`embedded_in` };
+  if (!(await multilingualSince(hub, tenantId)) || hub.closing.aborted) return [own];
+  return [own, { embedder: hub.multilingual.start().model, column: sql`multilingual_in` }];
+}
+
+/** Those of the tenant's models that are ready. */
 async function targetsOf(hub: Hub, tenantId: string): Promise<Target[]> {
-  const multilingual = await multilingualSince(hub, tenantId);
-  const second = multilingual && !hub.closing.aborted && hub.multilingual.start().model;
-  const models: [Embedder, Sql][] = [[hub.embedder, sql`embedded_in`]];
-  if (second) models.push([second, sql`multilingual_in`]);
-  return models.flatMap(([embedder, column]) => {
-    const space = currentSpace(hub, embedder);
-    return space ? [{ ...space, embedder, column }] : [];
+  return (await modelsOf(hub, tenantId)).flatMap((model) => {
+    const space = currentSpace(hub, model.embedder);
+    return space ? [{ ...space, ...model }] : [];
   });
 }
 
@@ -102,10 +103,8 @@ async function sweep(hub: Hub): Promise<void> {
   }
   for (const tenantId of await allTenantIds(hub)) {
     if (hub.closing.aborted) return;
-    for (const target of await targetsOf(hub, tenantId)) {
-      const waiting = await nextStep(hub, [target], { tenantId });
-      if (waiting.length > 0) await enqueue(hub, { tenantId });
-    }
+    const waiting = await nextStep(hub, await targetsOf(hub, tenantId), { tenantId });
+    if (waiting.length > 0) await enqueue(hub, { tenantId });
   }
 }
 
@@ -139,7 +138,7 @@ async function workOff(hub: Hub, { tenantId, after }: Backlog): Promise<void> {
   const turnEnds = Date.now() + TURN_MS;
   while (!hub.closing.aborted) {
     const targets = await targetsOf(hub, tenantId);
-    const memories = targets.length > 0 ? await nextStep(hub, targets, { tenantId, after }) : [];
+    const memories = await nextStep(hub, targets, { tenantId, after });
     if (memories.length === 0) return;
     for (const target of targets) {
       const lacking = memories.filter(({ spaces }) => !spaces.includes(target.space));
