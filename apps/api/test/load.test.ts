@@ -121,3 +121,27 @@ test("commas and brackets in a text don't count as values", async () => {
   const inputs = [{ content: '\\",[{'.repeat(100_000) }];
   expect(await writer.get(BATCH, { inputs })).toEqual([{ error: { code: "LIMIT_EXCEEDED" } }]);
 });
+
+test("an answer whose receipt can't be committed doesn't leave", async () => {
+  const server = await openServer({ embedder: { kind: "none" }, logLevel: "silent" });
+  onTestFinished(() => server.close());
+  const asker = await (await newTenant(server)).agent();
+  await asker.get('mutation { remember(input: { content: "amber and jade" }) { duplicate } }');
+  await server.hub.db.define(`
+    CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'refused'; END $$;
+    CREATE CONSTRAINT TRIGGER refuse AFTER INSERT ON receipts INITIALLY DEFERRED
+      FOR EACH ROW WHEN (NEW.question = 'jade') EXECUTE FUNCTION refuse()`);
+
+  expect((await asker.get(`{ ${RECALL("amber")} }`)).hits).toHaveLength(1);
+  expect(await asker.send(`{ ${RECALL("jade")} }`)).toMatchObject({ data: null, code: "INTERNAL" });
+  const streamed = await fetch(`${server.url}/graphql`, {
+    method: "POST",
+    headers: {
+      accept: "text/event-stream",
+      "content-type": "application/json",
+      "x-api-key": asker.secret,
+    },
+    body: JSON.stringify({ query: `{ ${RECALL("jade")} }` }),
+  });
+  expect(await streamed.text()).toMatch(/"data":null.*"code":"INTERNAL"/);
+});

@@ -80,6 +80,32 @@ test.each(["graphql-ws", "graphql-sse"])(
   },
 );
 
+test("subscribers with one selection each get their own rights and their own view of an event", async () => {
+  const { agent, person } = await newTenant(server);
+  const [ada, bob, viewer] = [await agent(), await agent(), await person("VIEWER")];
+  const follow = (field: string) =>
+    [ada, bob, viewer].map(({ secret }) =>
+      connect("graphql-ws", secret)(`subscription { memoryEvents { memory { ${field} } } }`),
+    );
+  const [rights, texts] = [follow("viewerCanChange"), follow("content")];
+  await opened(6);
+  const content = "Write to ops@example.com";
+  await ada.get(REMEMBER, { input: { content } });
+
+  const seen = (all: typeof rights) =>
+    all.map(({ results }) => results[0]?.data.memoryEvents.memory);
+  await eventually(() => {
+    expect(seen(rights)).toEqual(
+      [true, false, false].map((viewerCanChange) => ({ viewerCanChange })),
+    );
+    expect(seen(texts)).toEqual([
+      { content },
+      { content },
+      { content: expect.not.stringContaining("ops@") },
+    ]);
+  });
+});
+
 test("an event's nested fields are resolved with the tier of that moment", async () => {
   const { admin, agent } = await newTenant(server);
   const [ada, bob] = [

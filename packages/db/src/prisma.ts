@@ -4,6 +4,7 @@ import type pg from "pg";
 import { serverFaultIn } from "./errors.js";
 import { Prisma, PrismaClient } from "./generated/client.js";
 import {
+  APPLY_SETTINGS,
   IGNORED_A_FAILURE,
   Statements,
   type OnStage,
@@ -60,7 +61,7 @@ export function prismaTransaction<T>(
   return inOrder.$transaction(
     async (client) => {
       const settings = JSON.stringify({ ...given, ...(terms.whole && LONG_PAUSES) });
-      await client.$executeRaw`SELECT set_config(key, value, true) FROM json_each_text(${settings}::json)`;
+      await client.$executeRawUnsafe(APPLY_SETTINGS, settings);
       const tx = statements.through({
         query: async (text, values) =>
           (await queue.add(() => client.$queryRawUnsafe<Row[]>(text, ...values))).map(convertRow),

@@ -1,6 +1,7 @@
 import pg from "pg";
 import { ignore, withSession, type Borrowed } from "./connection.js";
 import {
+  APPLY_SETTINGS,
   IGNORED_A_FAILURE,
   Statements,
   type Driver,
@@ -37,7 +38,7 @@ types.setTypeParser(pg.types.builtins.TIMESTAMPTZ, (at) => new Date(`${at.replac
 /** A transaction on `pg` alone, whose statements are prepared and don't wait for each other. */
 export function routineTransaction<T>(
   pool: pg.Pool,
-  { oneRoundTrip, settings: given, limitMs, keepsStatements }: Routine,
+  { oneRoundTrip, settings, limitMs, keepsStatements }: Routine,
   work: (tx: SqlTx) => Promise<T>,
   onStage: OnStage,
 ): Promise<T> {
@@ -45,25 +46,21 @@ export function routineTransaction<T>(
     pool,
     async (session) => {
       session.routines += 1;
-      const settings = Object.entries({ ...given, ...KEEP_PLANS }).map(
-        // A path is a list of names, which quotes would make one.
-        ([name, value]) =>
-          `SET LOCAL ${name} = ${name === "search_path" ? value : pg.escapeLiteral(value)}`,
+      const driver = driverOf(session, keepsStatements);
+      const discard = session.routines % USES_OF_A_PLAN === 0 ? "; DISCARD PLANS" : "";
+      const statements = new Statements(
+        Promise.all([
+          session.send({ text: `BEGIN${oneRoundTrip ? " READ ONLY" : ""}${discard}` }),
+          driver.execute(APPLY_SETTINGS, [JSON.stringify({ ...settings, ...KEEP_PLANS })]),
+        ]),
       );
-      const begin = `
-      BEGIN ${oneRoundTrip ? "READ ONLY" : ""};
-      ${settings.join("; ")};
-      ${session.routines % USES_OF_A_PLAN === 0 ? "DISCARD PLANS" : ""}`;
-      const statements = new Statements(session.send({ text: begin }));
       async function commit(): Promise<void> {
         const { command } = await statements.afterPosted(session.send({ text: "COMMIT" }));
         if (command !== "COMMIT") throw new Error(IGNORED_A_FAILURE);
       }
 
       onStage("working");
-      const working = work(statements.through(driverOf(session, keepsStatements))).finally(() =>
-        statements.end(),
-      );
+      const working = work(statements.through(driver)).finally(() => statements.end());
       const committed = oneRoundTrip ? commit() : undefined;
       // If a statement fails, its error is the one to tell.
       committed?.catch(ignore);

@@ -10,9 +10,9 @@ export interface SqlTx {
   $queryRawUnsafe<Rows = unknown>(text: string, ...values: unknown[]): Promise<Rows>;
   /**
    * Sends a statement without waiting for it. If the server refuses it, whatever is sent next fails
-   * with its error, and so does the commit.
+   * with its error, and so does the commit. `onRows` is called before the transaction returns.
    */
-  $post(statement: Sql): void;
+  $post<Row>(statement: Sql, onRows?: (rows: Row[]) => void): void;
 }
 
 /** Sends statements to one transaction, in the order in which it is given them. */
@@ -28,6 +28,10 @@ export type OnStage = (stage: "working" | "committing") => void;
 export type Scope = { tenantId: string } | { directory: true };
 
 export const IGNORED_A_FAILURE = "The transaction went on past a failed statement.";
+
+/** Takes the settings as JSON. */
+export const APPLY_SETTINGS =
+  "SELECT count(set_config(key, value, true)) FROM json_each_text($1::json)";
 
 /** What each transaction sets first, for itself only. */
 export function settingsFor(scope: Scope): Record<string, string> {
@@ -82,9 +86,12 @@ export class Statements {
       $executeRaw: (text, ...values) => this.run(() => driver.execute(...parts(text, values))),
       $queryRawUnsafe: (text, ...values) =>
         this.run(() => driver.query(text, values.map(asParameter))) as never,
-      $post: (statement) => {
+      $post: (statement, onRows) => {
         this.#assertOpen();
-        (this.#posted = tx.$executeRaw(statement)).catch(ignore);
+        this.#posted = onRows
+          ? tx.$queryRaw<never[]>(statement).then(onRows)
+          : tx.$executeRaw(statement);
+        this.#posted.catch(ignore);
       },
     };
     return tx;

@@ -1,6 +1,6 @@
 import { HubError } from "@memhub/core";
 import { withdrawReceipts } from "@memhub/core/audit";
-import { getOperationAST, OperationTypeNode, type GraphQLSchema } from "graphql";
+import { getOperationAST, GraphQLError, OperationTypeNode, type GraphQLSchema } from "graphql";
 import type { Context, Work } from "./context.js";
 import { priceOf, type GraphQLRequest } from "./limits.js";
 
@@ -25,7 +25,7 @@ export async function admitOperation(
     hub.turns.assertRoom(identity, work.kind);
     // A write that has begun is finished, since it may be several transactions.
     const isCancelled = (): boolean => reads && (work.isOver || context.hasLeft());
-    context.begin(work, { ...identity, answer: { isCancelled, receiptIds: [] } });
+    context.begin(work, { ...identity, answer: { isCancelled, receiptIds: [], commits: [] } });
   }
   // The first was counted when the key was checked.
   if (requests > 1) await hub.rateLimit.spend(identity, requests - 1);
@@ -51,11 +51,23 @@ export function takeTurns(schema: GraphQLSchema): void {
 
 const DROPPED = new HubError("UNAVAILABLE", "The caller left before this could begin.");
 
-/** A receipt says that an agent was shown something, so an answer that never leaves keeps none. */
-export function endOperation(context: Context, data: unknown): void {
+/**
+ * Waits until the answer's receipts are durable, and returns the error to send in its place if they
+ * aren't. A receipt says that an agent was shown something, so an answer that never leaves keeps none.
+ */
+export async function endOperation(context: Context, data: unknown): Promise<GraphQLError | null> {
   const { work, hub } = context;
-  if (!work) return;
+  if (!work) return null;
   work.isOver = true;
-  if (data && !context.hasLeft()) return;
-  void Promise.allSettled(work.begun).then(() => withdrawReceipts(hub, context.caller));
+  const commits = context.caller.answer?.commits ?? [];
+  const failure = await Promise.all(data ? commits : []).then(
+    () => null,
+    (originalError: Error) => new GraphQLError(originalError.message, { originalError, path: [] }),
+  );
+  if (failure || !data || context.hasLeft()) {
+    void Promise.allSettled(work.begun)
+      .then(() => Promise.allSettled(commits))
+      .then(() => withdrawReceipts(hub, context.caller));
+  }
+  return failure;
 }

@@ -33,10 +33,12 @@ const governance: ApolloServerPlugin<Context> = {
       });
     },
 
-    async willSendResponse({ errors, response, contextValue: context }) {
+    async willSendResponse({ errors: thrown, response, contextValue: context }) {
       if (response.body.kind !== "single") return;
       const result = response.body.singleResult;
-      endOperation(context, result.data);
+      const failure = await endOperation(context, result.data);
+      if (failure) result.data = null;
+      const errors = failure ? [failure] : thrown;
       if (!errors) return;
       result.errors = await Promise.all(
         errors.map(async (error, index) =>

@@ -27,6 +27,8 @@ export interface Work {
 export class Context {
   readonly requestId: string;
   work: Work | undefined;
+  /** Until it is, nothing that was resolved depends on the caller. */
+  wasAskedWho: boolean = false;
   // Not a #private field: Apollo works on a shallow clone, which would lack it.
   private readonly loaders = new Map<Finder<unknown>, DataLoader<string, unknown[]>>();
 
@@ -90,6 +92,7 @@ export class Context {
   }
 
   get identity(): Identity {
+    this.wasAskedWho = true;
     if (this.admission.status === "rejected") throw this.admission.reason;
     return this.admission.value;
   }

@@ -18,6 +18,7 @@ import type { Context } from "./context.js";
 import { causeOf, presentError } from "./errors.js";
 import { depthLimit, MOST_TOKENS } from "./limits.js";
 import { schema } from "./schema.js";
+import { executorOf } from "./shared-events.js";
 
 // WebSocket and SSE don't pass through Apollo, so they get its limits and its errors from here.
 
@@ -74,18 +75,19 @@ export async function runOperation(
   const kind = getOperationAST(args.document, args.operationName)?.operation;
   if (kind !== OperationTypeNode.SUBSCRIPTION) {
     const result = await execute(args);
-    endOperation(context, result.data);
-    return presented(result, context);
+    const failure = await endOperation(context, result.data);
+    return presented(failure ? { data: null, errors: [failure] } : result, context);
   }
   const source = await createSourceEventStream(args);
   if (!(Symbol.asyncIterator in source)) return presented(source, context);
 
   const stream = source as Stream<FeedEvent>;
+  const executeOn = executorOf(args);
   const results = (async function* (): AsyncGenerator<ExecutionResult, void> {
     try {
       for await (const rootValue of stream) {
         const contextValue = context.as(stream.caller);
-        yield await presented(await execute({ ...args, rootValue, contextValue }), contextValue);
+        yield await presented(await executeOn(rootValue, contextValue), contextValue);
       }
     } catch (reason) {
       yield { errors: [coded(reason as Error, "INTERNAL")] };

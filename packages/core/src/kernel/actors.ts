@@ -58,6 +58,8 @@ export interface PendingAnswer {
   isCancelled(): boolean;
   /** The receipts left so far that no audit event names. They go again if the answer never leaves. */
   receiptIds: string[];
+  /** The commits of receipts that are under way. The answer may leave only once all have succeeded. */
+  commits: Promise<unknown>[];
 }
 
 /** Manages tenants and belongs to none. */

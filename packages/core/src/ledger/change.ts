@@ -5,7 +5,7 @@ import type { Change, Changer, Hub, SqlChange } from "../kernel/hub.js";
 import type { NewEvent, NewReceipt } from "../kernel/records.js";
 import { assertNotReadOnly } from "../kernel/rights.js";
 import { appendToChain } from "./chain.js";
-import { correctLate, correctThoseShown } from "./corrections.js";
+import { correctLate, correctThoseShown, type Outdated } from "./corrections.js";
 import { assertWithinQuotas } from "./quotas.js";
 import { keepReceipts } from "./receipts.js";
 
@@ -17,7 +17,7 @@ export async function inChange<T>(
 ): Promise<T> {
   assertNotReadOnly(by);
   const { id } = by.tenant;
-  return announce(hub, id, await hub.db.inTenant(id, (tx) => inChangeOf(hub, tx, by, work), lane));
+  return follow(hub, id, await hub.db.inTenant(id, (tx) => inChangeOf(hub, tx, by, work), lane));
 }
 
 /** The same in a routine transaction, for recalls and writes. */
@@ -29,12 +29,51 @@ export async function inRoutineChange<T>(
 ): Promise<T> {
   assertNotReadOnly(by);
   const { id } = by.tenant;
-  return announce(hub, id, await hub.db.inRoutine(id, (tx) => inChangeOf(hub, tx, by, work), lane));
+  return follow(hub, id, await hub.db.inRoutine(id, (tx) => inChangeOf(hub, tx, by, work), lane));
 }
 
-function announce<T>(hub: Hub, tenantId: string, done: { result: T; logged: boolean }): T {
-  if (done.logged) hub.wakeUps.announce(tenantId);
-  return done.result;
+/**
+ * A routine read whose result is handed over while its receipts commit, so that the reply is put
+ * together meanwhile. Whoever set `answer` holds the reply back until they have.
+ */
+export function inAnswer<T>(
+  hub: Hub,
+  by: Caller,
+  work: (read: SqlChange) => Promise<T>,
+): Promise<T> {
+  let isHandedOver = false;
+  return new Promise((resolve, reject) => {
+    const committed = inRoutineChange(hub, { ...by, readOnly: false }, async (read) => {
+      // After a deadlock, the work would leave another receipt than the one that the reply names.
+      if (isHandedOver)
+        throw new HubError("UNAVAILABLE", "The receipt couldn't be kept. Try again.");
+      const result = await work(read);
+      if (by.answer) {
+        isHandedOver = true;
+        by.answer.commits.push(committed);
+        setImmediate(resolve, result);
+      }
+      return result;
+    });
+    committed.then(resolve, reject);
+  });
+}
+
+interface Committed<T> {
+  result: T;
+  /** Whether the chain grew. */
+  logged: boolean;
+  /** What its receipts name that had changed by then. Known once it has committed. */
+  outdated: Outdated[];
+}
+
+/** If the process dies before the corrections, nobody got the result, and so none is owed. */
+async function follow<T>(hub: Hub, tenantId: string, done: Committed<T>): Promise<T> {
+  const { result, logged, outdated } = done;
+  if (outdated.length > 0)
+    await hub.db.inRoutine(tenantId, (tx) => correctLate(tx, tenantId, outdated));
+  if (logged || outdated.length > 0) hub.wakeUps.announce(tenantId);
+  return result;
 }
 
 /** For a transaction that is already open. This must be the last thing done in it. */
@@ -43,7 +82,7 @@ export async function inChangeOf<T, In extends SqlTx>(
   tx: In,
   by: Changer,
   work: (change: Change<In>) => Promise<T>,
-): Promise<{ result: T; logged: boolean }> {
+): Promise<Committed<T>> {
   assertWanted(by);
   const events: NewEvent[] = [];
   const receipts: NewReceipt[] = [];
@@ -59,7 +98,8 @@ export async function inChangeOf<T, In extends SqlTx>(
   assertWanted(by);
   const unaudited = receipts.filter(({ correctable }) => correctable || events.length === 0);
   by.answer?.receiptIds.push(...unaudited.map(({ id }) => id));
-  return { result, logged: await writeRecords(hub, tx, by, events, receipts) };
+  const outdated = await writeRecords(hub, tx, by, events, receipts);
+  return { result, logged: events.length > 0, outdated };
 }
 
 function assertWanted({ answer }: Changer): void {
@@ -67,7 +107,7 @@ function assertWanted({ answer }: Changer): void {
 }
 
 /**
- * The last step of every transaction. Returns whether the chain grew.
+ * The last step of every transaction. Its last statements go out with the commit.
  *
  * A change to a memory and a receipt for it may commit in either order, and one of the two must see
  * the other. So receipts share a lock that correcting changes take alone: whichever comes second
@@ -79,7 +119,7 @@ async function writeRecords(
   by: Changer,
   events: NewEvent[],
   receipts: NewReceipt[],
-): Promise<boolean> {
+): Promise<Outdated[]> {
   const correcting = events.some(({ corrects }) => corrects);
   if (correcting || receipts.some(({ correctable }) => correctable)) {
     const lock = raw(correcting ? "pg_advisory_xact_lock" : "pg_advisory_xact_lock_shared");
@@ -89,9 +129,9 @@ async function writeRecords(
   await assertWithinQuotas(hub, tx, by, chained);
   // Before this transaction's own receipts, which show the memories as they now are.
   if (correcting) await correctThoseShown(tx, chained);
-  const outdated = await keepReceipts(tx, receipts);
-  await correctLate(tx, by.tenant.id, outdated);
-  return events.length + outdated.length > 0;
+  const outdated: Outdated[] = [];
+  keepReceipts(tx, receipts, (found) => found.forEach((each) => outdated.push(each)));
+  return outdated;
 }
 
 /** A read may have to enter the chain too, whatever its key may write. */

@@ -57,7 +57,6 @@ export async function correctLate(
   tenantId: string,
   outdated: readonly Outdated[],
 ): Promise<void> {
-  if (outdated.length === 0) return;
   const events = outdated.map(({ memoryId, agentSession, ...details }) => ({
     action: "correction.issued",
     targetId: memoryId,

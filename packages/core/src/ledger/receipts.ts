@@ -1,16 +1,17 @@
-import type { SqlTx } from "@memhub/db";
+import { sql, type SqlTx } from "@memhub/db";
 import type { Caller } from "../kernel/actors.js";
 import type { Hub } from "../kernel/hub.js";
 import { readableByActor } from "../kernel/readable.js";
 import type { NewReceipt } from "../kernel/records.js";
 import type { Outdated } from "./corrections.js";
 
-/** Receipts stay off the audit chain's lock. Returns what has changed since it was read. */
-export async function keepReceipts(
+/** Receipts stay off the audit chain's lock. `onOutdated` hears what has changed since it was read. */
+export function keepReceipts(
   tx: SqlTx,
   receipts: readonly NewReceipt[],
-): Promise<Outdated[]> {
-  if (receipts.length === 0) return [];
+  onOutdated: (outdated: Outdated[]) => void,
+): void {
+  if (receipts.length === 0) return;
   const heads = receipts.map(({ id, actorId, agentSession, endUser, kind, question }) => ({
     id,
     actorId,
@@ -29,7 +30,7 @@ export async function keepReceipts(
       agentId: correctable && status === "ACTIVE" ? actorId : null,
     })),
   );
-  return tx.$queryRaw`
+  const statement = sql`
     WITH item AS (
       SELECT * FROM jsonb_to_recordset(${JSON.stringify(items)}::jsonb)
         AS given ("receiptId" uuid, rank int, id uuid, revision int, "agentId" uuid, "agentSession" uuid)
@@ -54,6 +55,7 @@ export async function keepReceipts(
     ) m ON true
     WHERE "agentId" IS NOT NULL
       AND (m.status IN ('ACTIVE', 'EXPIRED') AND m.revision = item.revision) IS NOT TRUE`;
+  tx.$post(statement, onOutdated);
 }
 
 /** For an answer that the hub knows it never sent. It doesn't fail: a receipt too many does no harm. */

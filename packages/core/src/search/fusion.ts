@@ -54,23 +54,34 @@ export function fuse(
   keywordWeight?: number,
 ): Match[] {
   const found = new Map<string, Match>();
-  const add = (candidate: Candidate, parts: Partial<Parts>): void => {
-    const before = found.get(candidate.id)?.parts ?? NO_PARTS;
-    found.set(candidate.id, { candidate, parts: { ...before, ...parts } });
+  const partsFor = (candidate: Candidate): Parts => {
+    const parts = found.get(candidate.id)?.parts ?? { ...NO_PARTS };
+    found.set(candidate.id, { candidate, parts });
+    return parts;
   };
-  for (const match of keywords) add(match, { bm25: match.bm25, coverage: match.coverage });
+  for (const match of keywords) {
+    const parts = partsFor(match);
+    parts.bm25 = match.bm25;
+    parts.coverage = match.coverage;
+  }
   for (const match of vectors) {
-    add(match, { similarity: match.similarity, openingSimilarity: match.openingSimilarity });
+    const parts = partsFor(match);
+    parts.similarity = match.similarity;
+    parts.openingSimilarity = match.openingSimilarity;
   }
 
   const matches = [...found.values()];
   const closest = Math.max(0, ...vectors.map(({ similarity }) => similarity));
   const measures = matches.map(({ candidate, parts }) => ({
-    ...parts,
-    bytes: candidate.bytes,
+    bm25: parts.bm25,
+    coverage: parts.coverage,
     // A memory that waits to be embedded is taken to be as close as its words suggest.
-    ...(vectors.length > 0 &&
-      !isComparable(candidate, question) && { similarity: closest * (parts.coverage ?? 0) }),
+    similarity:
+      vectors.length > 0 && !isComparable(candidate, question)
+        ? closest * (parts.coverage ?? 0)
+        : parts.similarity,
+    openingSimilarity: parts.openingSimilarity,
+    bytes: candidate.bytes,
   }));
   const words =
     keywordWeight === undefined
@@ -78,8 +89,6 @@ export function fuse(
       : keywordWeight / (1.000001 - keywordWeight);
   const foreign = question.language !== "english";
   const weighed = partsOf(measures, { full, foreign }, { ...RANKING_WEIGHTS, words });
-  return matches.map(({ candidate, parts }, at) => ({
-    candidate,
-    parts: { ...parts, ...weighed[at] },
-  }));
+  matches.forEach(({ parts }, at) => Object.assign(parts, weighed[at]));
+  return matches;
 }

@@ -6,7 +6,7 @@ import {
   withRivalsOf,
   type UpdateLink,
 } from "@memhub/text";
-import { uniqBy } from "es-toolkit";
+import { uniq, uniqBy } from "es-toolkit";
 import { reaches, type Caller } from "../kernel/actors.js";
 import { isLater, type Memory } from "../store/memory.js";
 import { contestedAmong } from "../store/reviews.js";
@@ -60,12 +60,19 @@ export async function withLikelyUpdates(
   };
 
   const links = await linksFrom(tx, view, activeIn(hits), asOf);
-  await load(links.map(({ laterId }) => laterId));
+  const updates = links.map(({ laterId }) => laterId);
+  // Any update may be lifted among the hits, and asking about all of them saves a round trip.
+  const [, open] = await Promise.all([
+    load(updates),
+    challengesTo(tx, uniq([...activeIn(hits), ...updates]), asOf),
+  ]);
   const lifted = lift ? withLifted(hits, links, known, asking) : { hits, links };
 
   const matched = new Set([...known.keys(), ...ranked.map(({ id }) => id)]);
-  const bearing = (await challengesTo(tx, activeIn(lifted.hits), asOf)).filter(({ earlierId }) =>
-    matched.has(earlierId),
+  const active = new Set(activeIn(lifted.hits));
+  const bearing = open.filter(
+    ({ earlierId, laterId, proposed }) =>
+      matched.has(earlierId) && (active.has(laterId) || (proposed && active.has(earlierId))),
   );
   await load(bearing.flatMap(({ earlierId, laterId }) => [earlierId, laterId]));
   const challenges = bearing.filter(({ earlierId, laterId }) =>

@@ -39,9 +39,11 @@ export function rank(
   profile: RecallProfile = {},
 ): Ranked[] {
   const ranked = matches.map(({ candidate, parts }): Ranked => {
+    const { speaker, substance } = speakerFactors(candidate, cues);
     const factors: Factors = {
       date: dateFactor(candidate, cues),
-      ...speakerFactors(candidate, cues),
+      speaker,
+      substance,
       rerank: 1,
       importance: 1 + IMPORTANCE_NUDGE * (2 * candidate.importance - 1),
       freshness: freshnessOf(candidate.occurredAt, now, profile.freshness),

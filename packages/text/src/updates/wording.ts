@@ -19,7 +19,7 @@ export interface Wording {
   /** The terms that hold a digit. */
   numbers: Set<string>;
   /** Runs of letters, by which forms of a word match in languages that aren't stemmed. */
-  pieces: Set<string>;
+  readonly pieces: Set<string>;
   /** Every word and mark in order, in lower case. */
   words: string[];
   /** Words that are capitalised inside a sentence, in lower case. */
@@ -37,16 +37,20 @@ function read(text: string): Wording {
   const sequence = termsOf(text);
   const terms = new Set(sequence);
   const tokens = tokenise(text.normalize("NFKC")).flatMap((token) =>
-    token.type === "unspaced" ? Array.from(token.text) : [token.text],
+    token.type === "unspaced" ? Array.from(token.text) : token.text,
   );
   const names = tokens.filter(
     (token, at) => /^\p{Lu}./u.test(token) && !/^[.!?]$/.test(tokens[at - 1] ?? "."),
   );
+  let pieces: Set<string> | undefined;
   return {
     sequence,
     terms,
     numbers: new Set(sequence.filter((term) => DIGIT.test(term))),
-    pieces: new Set([...terms].filter((term) => !DIGIT.test(term)).flatMap(piecesOf)),
+    // A recall never asks for them.
+    get pieces() {
+      return (pieces ??= new Set([...terms].filter((term) => !DIGIT.test(term)).flatMap(piecesOf)));
+    },
     words: tokens.map((token) => token.toLowerCase()),
     names: new Set(names.map((name) => name.toLowerCase())),
   };

@@ -10,7 +10,7 @@ import type { Hub } from "../../kernel/hub.js";
 import { moment, optional, parse, text, timeZone } from "../../kernel/input.js";
 import { LIMITS } from "../../kernel/limits.js";
 import { assertRole } from "../../kernel/rights.js";
-import { inRoutineChange } from "../../ledger/change.js";
+import { inAnswer } from "../../ledger/change.js";
 import { withMeanings } from "../../search/earlier-texts.js";
 import { embedAsked } from "../../search/embeddings.js";
 import { findHits } from "../../search/hits.js";
@@ -85,8 +85,7 @@ export async function recall(hub: Hub, by: Caller, input: RecallInput): Promise<
       ? await rerankedMatches(hub, asker, whole, leads, asked.rerankMs ?? RERANK_MS.usual)
       : null;
 
-  // A read-only key leaves a receipt too.
-  const answer = await inRoutineChange(hub, { ...caller, readOnly: false }, async (read) => {
+  const answer = await inAnswer(hub, caller, async (read) => {
     if (asker !== caller) read.record({ action: "agent.asked_as", targetId: asker.id });
     const matches = matched ?? findMatches(read.tx, asker, whole, leads);
     const { hits: found, confidence } = await findHits(read.tx, asker, whole, matches);

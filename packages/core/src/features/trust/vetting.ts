@@ -17,7 +17,7 @@ export interface Vetting {
 
 /** Who stands behind each of the memories that the caller may read. */
 export function findVetting(hub: Hub, caller: Caller, ids: readonly string[]): Promise<Vetting[]> {
-  return hub.db.inTenant(
+  return hub.db.inRoutine(
     caller.tenant.id,
     (tx) => tx.$queryRaw`
       SELECT m.id, ${APPROVER} AS "approvedBy", ${PROVEN} AS proven, ${BINDS_ONLY_AUTHOR} AS "bindsOnlyAuthor"
