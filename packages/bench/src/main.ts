@@ -62,12 +62,11 @@ add("current", "whether the current fact comes first", currentSuite).option(
   "labelled pairs to use instead of updates.jsonl",
   path,
 );
-add("speed", "recall, writes and import beside their floors, and memory use", speedSuite).option(
-  "--size <memories>",
-  "how many memories the tenant holds",
-  count,
-  10_000,
-);
+add(
+  "speed",
+  "latency, throughput and fairness beside their floors, and memory use",
+  speedSuite,
+).option("--size <memories>", "how many memories the tenant holds", count, 10_000);
 addSimulated("learning", "how fast a fleet learns from its outcomes", learningSuite).option(
   "--seed <number>",
   "decides the tasks and every lot",

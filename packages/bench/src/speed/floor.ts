@@ -51,12 +51,8 @@ export async function openFloor(scratch: Scratch): Promise<Floor> {
 /** An embedded hub has its database to itself, so the floor gets another of the same kind. */
 async function connect({ databaseUrl, folder }: Scratch): Promise<Session> {
   if (!databaseUrl) return PGlite.create(join(folder, "floor"), { extensions: { vector } });
-  const client = new pg.Client(databaseUrl);
-  await client.connect();
-  return {
-    query: (statement, values) => client.query(statement, values),
-    close: () => client.end(),
-  };
+  const pool = new pg.Pool({ connectionString: databaseUrl });
+  return { query: (statement, values) => pool.query(statement, values), close: () => pool.end() };
 }
 
 function asText(embedding: Float32Array): string {

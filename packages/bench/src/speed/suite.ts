@@ -1,4 +1,5 @@
 import type { Scope } from "@memhub/client";
+import { mapValues } from "es-toolkit";
 import { createTenant, rememberAll, type Agent } from "../hub/tenant.js";
 import { mean, percentile, shareOf } from "../statistics.js";
 import type { Bench, Options } from "../suite.js";
@@ -6,20 +7,23 @@ import { figure, type Table } from "../table.js";
 import { readCorpus } from "./corpus.js";
 import { openFloor, type Floor } from "./floor.js";
 import { footprintOf } from "./footprint.js";
+import { CLIENTS, duringFlood, rateOf } from "./load.js";
 import { millisecondsOf, sideBySide, type Timings } from "./timing.js";
 
 const BATCH = 100;
 const BATCHES_IN_A_THOUSAND = 10;
 const WRITES = 320;
-/** So many questions are asked during an import, and as many by the agent that may read little. */
+/** So many questions each are asked during an import, during a flood, and by the agent that may read little. */
 const ASKED_ASIDE = 120;
 const IMPORTED_ASIDE = 2_000;
+const OF_FLOODER = 500;
 
 type Shelf = [writer: Agent, scope: Scope];
 
 export async function speedSuite(bench: Bench, { data, size }: Options): Promise<Table[]> {
   const { texts, questions } = await readCorpus(data, size + WRITES + IMPORTED_ASIDE);
-  const [ofNarrow, duringImport] = [
+  const [ofNarrow, duringImport, duringFlooding] = [
+    questions.splice(0, ASKED_ASIDE),
     questions.splice(0, ASKED_ASIDE),
     questions.splice(0, ASKED_ASIDE),
   ];
@@ -44,12 +48,18 @@ export async function speedSuite(bench: Bench, { data, size }: Options): Promise
     await floor.write(narrowTexts);
     const others = texts.slice(0, size).filter((_, at) => at % 100 !== 0);
     const imports = await importAll(others, shelves, floor);
+    const answered = new Set<string>();
+    const ask = async (asker: Agent, query: string): Promise<void> => {
+      const { hits } = await asker.recall({ query, limit: 10 });
+      if (hits.length > 0) answered.add(query);
+    };
     const recallsOf = (asker: Agent, asked: string[]): Promise<Timings> =>
-      sideBySide(asked, {
-        hub: (query) => asker.recall({ query, limit: 10 }),
-        floor: floor.recall,
-      });
+      sideBySide(asked, { hub: (query) => ask(asker, query), floor: floor.recall });
     const recalls = await recallsOf(agent, questions);
+    const timed = questions.slice(-recalls.hub.length);
+    const withHits = mapValues(recalls, (times) =>
+      times.filter((_, at) => answered.has(timed[at] ?? "")),
+    );
     const narrowRecalls = await recallsOf(narrow, ofNarrow);
     const found = await shareFound(narrow, narrowTexts.slice(0, ASKED_ASIDE));
     const writes = await sideBySide(texts.slice(size, size + WRITES), {
@@ -57,7 +67,21 @@ export async function speedSuite(bench: Bench, { data, size }: Options): Promise
       floor: (content) => floor.write([content]),
     });
     const footprint = await footprintOf(hub.pid);
+    const rates = {
+      hub: await rateOf(questions, (query) => ask(agent, query)),
+      floor: await rateOf(questions, floor.recall),
+    };
     const busy = await recallsDuringImport(agent, duringImport, texts.slice(size + WRITES));
+    const flooded = await duringFlood(
+      hub,
+      { texts: texts.slice(0, OF_FLOODER), questions },
+      async () => {
+        const times: number[] = [];
+        for (const query of duringFlooding)
+          times.push(await millisecondsOf(() => ask(agent, query)));
+        return times;
+      },
+    );
     return [
       [
         [
@@ -70,9 +94,20 @@ export async function speedSuite(bench: Bench, { data, size }: Options): Promise
           "p50 / floor",
         ],
         ["recall", ...latencyOf(recalls)],
+        ["recall, those with hits", ...latencyOf(withHits)],
         ["recall, reading 1%", ...latencyOf(narrowRecalls)],
         ["recall during an import", ...latencyOf({ hub: busy, floor: recalls.floor })],
+        ["recall during a flood", ...latencyOf({ hub: flooded, floor: recalls.floor })],
         ["write", ...latencyOf(writes)],
+      ],
+      [
+        [`${CLIENTS} clients`, "Hub", "Floor", "Share of the floor"],
+        [
+          "recalls a second",
+          figure(rates.hub, 0),
+          figure(rates.floor, 0),
+          figure(rates.hub / rates.floor, 2),
+        ],
       ],
       [
         ["Reading 1%", "Share"],
