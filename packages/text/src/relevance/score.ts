@@ -1,3 +1,4 @@
+import { PASSAGE_BYTES } from "../search/searchable.js";
 import fitted from "./weights.json" with { type: "json" };
 
 export interface RankingWeights {
@@ -21,9 +22,6 @@ export interface RankingWeights {
 
 /** Written by `npm run bench -- recall --fit`. */
 export const RANKING_WEIGHTS: RankingWeights = fitted;
-
-/** A memory up to this many bytes is one passage. From the third passage on, it is long. */
-const PASSAGE_BYTES = 720;
 
 /** What the arms measured of a memory. Null where an arm didn't find it. */
 export interface Measures {
@@ -56,6 +54,7 @@ export function partsOf(
   const chance = 1 - all.reduce((most, { coverage }) => Math.max(most, coverage ?? 0), 0) ** 2;
 
   const parts = all.map(({ bm25, bytes }, at) => {
+    // From its third passage on, a memory is long.
     const long = Math.min(1, Math.log(Math.max(1, Math.ceil(bytes / PASSAGE_BYTES))));
     return {
       keyword:

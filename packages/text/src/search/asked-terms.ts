@@ -13,12 +13,14 @@ const PIECES_SHARE = 0.5;
 /** A shorter word is one slip away from too many others. A name's neighbours are other names. */
 const MAY_BE_MISTYPED = /^(?:[a-z]{5,20}|[A-Z][a-z]{5,20})$/;
 const MAY_BE_UNFINISHED = /^[A-Za-z]{3,20}$/;
+const VERSION = /^(v?)(\d+(?:\.\d+)+)$/;
 const ALPHABET = Array.from("abcdefghijklmnopqrstuvwxyz");
 
 /** One word of a question, and the ways to find it. */
 export interface AskedWord {
   term: string;
   weight: number;
+  /** Parts of the word, or the other spelling of a version. */
   pieces: string[];
   /** It may be English, of which few memories have pieces. So those only count if the word is unknown. */
   english?: boolean;
@@ -45,6 +47,8 @@ export function askedWordsOf(question: string): AskedWord[] {
 
   return terms.map((term, place) => {
     if (stopTerms.has(term)) return { term, weight: STOP_WORD_WEIGHT, pieces: [] };
+    const [, mark, version] = VERSION.exec(term) ?? [];
+    if (version) return { term, weight: 1, pieces: [mark ? version : `v${version}`] };
     const word = typed.get(term) ?? "";
     const lower = word.toLowerCase();
     const ordinary = english && isEnglishWord(lower);

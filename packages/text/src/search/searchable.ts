@@ -51,7 +51,7 @@ function headed(text: string, title: string | undefined): string {
  * In UTF-8 bytes, which follow a tokenizer's count across scripts better than characters do. The
  * default model reads 256 tokens, and this leaves room for a title.
  */
-const PASSAGE_BYTES = 720;
+export const PASSAGE_BYTES = 720;
 
 /** Where to cut a text that is too long, from the best place to the last resort. */
 const BREAKS: readonly RegExp[] = [/(?<=\n|[.!?] |[。！？])/u, /(?<=[\s，、；])/u, /(?:)/u];

@@ -4,7 +4,7 @@ import { missing, ratio, shared, type Wording } from "./wording.js";
 /** How many of the nearest memories a write is compared with. The weights were learned with so many. */
 export const UPDATE_CANDIDATES = 16;
 /** How alike the default embedder finds two unrelated notes of one team. */
-export const UNRELATED_SIMILARITY = 0.2;
+const UNRELATED_SIMILARITY = 0.2;
 /** So many terms open or close a text. */
 const EDGE = 3;
 /** Counts stop here, so that a text longer than those learned from is no likelier for that. */

@@ -25,7 +25,8 @@ const CAPITALS = /^[A-NP-Z]$|^[A-Z]{2,}$/;
 const OTHER_LETTERS = /(?:(?!\p{sc=Latin})[\p{L}\p{M}]){2,}/gu;
 /** Names and jargon, which no dictionary has, are mostly short or have capitals. */
 const PLAIN_WORD = /(?<![\p{L}\p{M}])[\p{Ll}\p{Lo}\p{Lm}\p{M}]{3,}(?![\p{L}\p{M}])/gu;
-const CONTRACTION = /\b(?:i|you|we|they|he|she|it|that|there|here|what|let)['’](?:s|m|d|re|ve|ll)\b/gi;
+const CONTRACTION =
+  /\b(?:i|you|we|they|he|she|it|that|there|here|what|let)['’](?:s|m|d|re|ve|ll)\b/i;
 const ACCENTED = /[^\p{ASCII}]/u;
 
 const STOP_WORDS = Object.values(stopword)
@@ -49,6 +50,7 @@ export function languageOf(whole: string): Language {
     return scripts.find((script) => SCRIPTS[script].test(letters)) ?? "other";
   }
   if (strange.length * 2 < english) return "english";
+  if (CONTRACTION.test(text) && !strange.some((word) => ACCENTED.test(word))) return "english";
   // Past the start, a capital makes a name or a month of "Dan" and "November".
   const uncapitalised = strange.filter((word) => !/^\p{Lu}/u.test(word) || opens(text, word));
   const grammar = stopWordsAmong(uncapitalised.map((word) => word.toLowerCase()));
@@ -59,10 +61,7 @@ export function languageOf(whole: string): Language {
   const lower = words.map((word) => word.toLowerCase()).filter((word) => !ONLY_ENGLISH.has(word));
   const shared = grammar.size > 0 && strange.length >= english ? stopWordsAmong(lower) : [];
   const signs = telling ? new Set([...grammar, ...shared, ...accented]).size : 0;
-  const englishGrammar = [
-    ...words.filter((word) => ONLY_ENGLISH.has(word.toLowerCase())),
-    ...(text.match(CONTRACTION) ?? []).flatMap((pair) => pair.split(/['’]/)),
-  ];
+  const englishGrammar = words.filter((word) => ONLY_ENGLISH.has(word.toLowerCase()));
   if (signs >= 2 && signs > englishGrammar.length) return "latin";
   // A name with an accent is a sign too, among words of which few are English.
   const hinted = signs > 0 || strange.some((word) => ACCENTED.test(word));

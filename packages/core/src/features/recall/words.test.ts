@@ -16,6 +16,8 @@ const MEMORIES = {
   ticket: "Ticket INFRA-7315 is about the broken boiler.",
   jargon: "Webhook failover runbook.",
   plain: "Nobody has tried the failover this year.",
+  marked: "The mailer is pinned to v3.8.2.",
+  bare: "The scanner is pinned to 5.11.4.",
   port: "The supplier portal closes at five.",
 };
 
@@ -50,6 +52,15 @@ test.each([
   ["a word in a sentence is not the start of another", "tell me a free port"],
 ])("%s", async (_, query) => {
   expect((await hitsFor(query)).filter(({ explanation }) => explanation.bm25)).toEqual([]);
+});
+
+test.each([
+  ["3.8.2", "marked"],
+  ["v5.11.4", "bare"],
+])("the version %s is found with or without its v", async (query, source) => {
+  const [first] = await hitsFor(query);
+  expect(first?.memory.source).toBe(source);
+  expect(first?.explanation.coverage).toBeGreaterThan(0.7);
 });
 
 test("a note that is all jargon gains nothing over plain English with the same word", async () => {
