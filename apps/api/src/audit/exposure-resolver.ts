@@ -14,10 +14,11 @@ import {
   Root,
 } from "type-graphql";
 import type { Context } from "../graphql/context.js";
-import { Required } from "../graphql/fields.js";
+import { Optional, Required } from "../graphql/fields.js";
 import { connectionOf, PageArgs } from "../graphql/paging.js";
 import { DateTime } from "../graphql/scalars.js";
 import { Actor } from "../identity/types.js";
+import { MemoryStatus } from "../memories/enums.js";
 import { Revision } from "../memories/types.js";
 import { ReceiptItem } from "./types.js";
 
@@ -43,6 +44,24 @@ class Exposure {
 
   @Required(() => Int, "The latest revision that it was shown.")
   revision!: number;
+
+  @Required(() => [Int], "Every revision that it was shown, earliest first.")
+  revisions!: number[];
+}
+
+@ObjectType({
+  description: "How a memory stood when it was shown, and now.",
+  simpleResolvers: true,
+})
+class ReceiptItemHistory {
+  @Required(() => MemoryStatus, "Its status at the moment of the receipt.")
+  statusThen!: core.MemoryStatus;
+
+  @Required(() => MemoryStatus, "Its status now.")
+  statusNow!: core.MemoryStatus;
+
+  @Optional(() => DateTime, "When the text that was shown was replaced, if it reads otherwise now.")
+  editedAt!: Date | null;
 }
 
 const ExposureConnection = connectionOf(Exposure);
@@ -55,6 +74,18 @@ export class ExposureResolver {
     @Args(() => ExposureArgs) args: ExposureArgs,
   ): Promise<core.Page<audit.Exposure>> {
     return audit.listExposure(hub, caller, args);
+  }
+
+  @FieldResolver(() => ReceiptItemHistory, {
+    nullable: true,
+    description:
+      "What has become of the memory. Null if it is erased, or the caller may not read it.",
+  })
+  history(
+    @Ctx() context: Context,
+    @Root() item: audit.ReceiptItem,
+  ): Promise<audit.ItemHistory | null> {
+    return context.loadOne(audit.findItemHistories, audit.showingKey(item));
   }
 
   @FieldResolver(() => Revision, {

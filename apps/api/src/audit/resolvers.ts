@@ -1,4 +1,4 @@
-import type * as core from "@memhub/core";
+import * as core from "@memhub/core";
 import * as audit from "@memhub/core/audit";
 import * as identity from "@memhub/core/identity";
 import { Arg, Args, ArgsType, Ctx, FieldResolver, Query, Resolver, Root } from "type-graphql";
@@ -9,6 +9,7 @@ import { Actor } from "../identity/types.js";
 import {
   AuditEvent,
   AuditFilter,
+  AuditTarget,
   AuditVerification,
   Receipt,
   ReceiptFilter,
@@ -37,8 +38,20 @@ const AuditEventConnection = connectionOf(AuditEvent);
 const ReceiptConnection = connectionOf(Receipt);
 const RefusalConnection = connectionOf(Refusal);
 
-@Resolver()
+@Resolver(() => AuditEvent)
 export class AuditResolver {
+  @FieldResolver(() => AuditTarget, {
+    nullable: true,
+    description: "What it was done to, by name. For a review, that is its memory or its skill.",
+  })
+  async target(
+    @Ctx() context: Context,
+    @Root() { sequence, targetId }: audit.AuditEvent,
+  ): Promise<core.AuditTarget | null> {
+    if (!targetId) return null;
+    return (await context.loadOne(core.findAuditTargets, `${sequence}`))?.target ?? null;
+  }
+
   @Query(() => AuditEventConnection, { description: "The audit chain, oldest first. For people." })
   auditEvents(
     @Ctx() { hub, caller }: Context,

@@ -1,3 +1,4 @@
+import type * as core from "@memhub/core";
 import type * as audit from "@memhub/core/audit";
 import { Float, ID, InputType, Int, ObjectType } from "type-graphql";
 import { enumOf } from "../graphql/enums.js";
@@ -17,7 +18,42 @@ export const ReceiptKind: object = enumOf<audit.ReceiptKind>(
   },
 );
 
-@ObjectType({ description: "One change, in the tenant's hash chain.", simpleResolvers: true })
+const TargetKind: object = enumOf<core.TargetKind>("AuditTargetKind", "What an event is about.", {
+  MEMORY: "A memory, named by the title that it then had.",
+  RULE: "A shared rule, named in the same way.",
+  SKILL: "A skill.",
+  WORKFLOW: "A workflow.",
+  ENTITY: "An entity of the graph.",
+  AGENT: "An agent.",
+  PERSON: "A person.",
+  FLEET: "A fleet.",
+  GRANT: "One fleet's access to another, named by the two.",
+  GROUP: "A group's mapping. The event's reason has its name.",
+  KEY: "A key, named by its owner.",
+  SESSION: "A session in the console, or a link to one.",
+  WEBHOOK: "A webhook, named by its topic.",
+  TENANT: "The tenant.",
+});
+
+@ObjectType({ description: "What an event is about.", simpleResolvers: true })
+export class AuditTarget {
+  @Required(() => ID, "Its id.")
+  id!: string;
+
+  @Required(() => TargetKind, "What it is.")
+  kind!: core.TargetKind;
+
+  @Optional(
+    () => String,
+    "A memory's has personal data masked. Null if it is private or erased, or the caller may not read it.",
+  )
+  name!: string | null;
+
+  @Required(() => Boolean, "Whether it has been erased.")
+  erased!: boolean;
+}
+
+@ObjectType({ description: "One change, in the tenant's hash chain." })
 export class AuditEvent {
   @Required(() => String, "Pass this as `after` to go on from here.")
   cursor!: string;
@@ -52,6 +88,9 @@ export class AuditEvent {
 
 @InputType({ description: "Conditions that must all hold." })
 export class AuditFilter {
+  @Optional(() => Float, "The event with this place in the chain.")
+  sequence?: number | null;
+
   @Optional(() => [String], "Any of these actions.")
   actions?: string[] | null;
 

@@ -1,5 +1,5 @@
 import type * as feeds from "@memhub/core/feeds";
-import { ID, ObjectType } from "type-graphql";
+import { ID, Int, ObjectType } from "type-graphql";
 import { enumOf } from "../graphql/enums.js";
 import { Optional, Required } from "../graphql/fields.js";
 import { DateTime } from "../graphql/scalars.js";
@@ -35,6 +35,9 @@ export class MemoryEvent extends FeedEvent {
 
   @Required(() => ID, "The memory.")
   memoryId!: string;
+
+  @Optional(() => Int, "The revision that the event left. Null if it took the memory out of view.")
+  revision!: number | null;
 
   @Optional(() => Memory, "The memory as it is now. Null if it is out of the caller's view.")
   memory!: Memory | null;

@@ -76,6 +76,7 @@ class UnmergeEntityInput {
 }
 
 const EntityConnection = connectionOf(Entity);
+const RelationConnection = connectionOf(Relation);
 
 @Resolver(() => Entity)
 export class EntityResolver {
@@ -134,6 +135,18 @@ export class EntityResolver {
   })
   async memoryCount(@Ctx() context: Context, @Root() entity: graph.Entity): Promise<number> {
     return (await context.loadOne(graph.findEntities, entity.id))?.memoryCount ?? 0;
+  }
+
+  @FieldResolver(() => RelationConnection, {
+    complexity: 2_000,
+    description: "All its relations, of which `neighbourhood` follows only the first.",
+  })
+  relations(
+    @Ctx() { hub, caller }: Context,
+    @Root() { id }: graph.Entity,
+    @Args(() => PageArgs) page: PageArgs,
+  ): Promise<core.Page<graph.Relation>> {
+    return graph.listRelations(hub, caller, id, page);
   }
 
   @FieldResolver(() => Neighbourhood, {

@@ -1,8 +1,10 @@
+import type * as core from "@memhub/core";
 import * as learning from "@memhub/core/learning";
 import { Args, ArgsType, Ctx, ID, Int, ObjectType, Query, Resolver } from "type-graphql";
 import type { Context } from "../graphql/context.js";
 import { enumOf } from "../graphql/enums.js";
 import { Optional, Required } from "../graphql/fields.js";
+import { connectionOf, PageArgs } from "../graphql/paging.js";
 import { Memory } from "../memories/types.js";
 
 const InsightKind: object = enumOf<learning.InsightKind>("InsightKind", "What deserves a look.", {
@@ -22,6 +24,12 @@ class InsightsArgs {
 
   @Optional(() => Int, "The most of each kind: 20 by default, at most 100.")
   limit?: number | null;
+}
+
+@ArgsType()
+class InsightsOfKindArgs extends PageArgs {
+  @Required(() => InsightKind, "The kind.")
+  kind!: learning.InsightKind;
 }
 
 @ObjectType({
@@ -45,6 +53,8 @@ class Insight {
   reviewId?: string | null;
 }
 
+const InsightConnection = connectionOf(Insight);
+
 @Resolver()
 export class InsightResolver {
   @Query(() => [Insight], {
@@ -55,5 +65,15 @@ export class InsightResolver {
     @Args(() => InsightsArgs) args: InsightsArgs,
   ): Promise<learning.Insight[]> {
     return learning.listInsights(hub, caller, args);
+  }
+
+  @Query(() => InsightConnection, {
+    description: "Every insight of one kind, the most pressing first. For people.",
+  })
+  insightsOfKind(
+    @Ctx() { hub, caller }: Context,
+    @Args(() => InsightsOfKindArgs) args: InsightsOfKindArgs,
+  ): Promise<core.Page<learning.Insight>> {
+    return learning.pageInsights(hub, caller, args);
   }
 }

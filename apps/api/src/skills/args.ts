@@ -74,3 +74,9 @@ export class ReasonedArgs {
   @Optional(() => String, "Why, for the audit trail.")
   reason?: string | null;
 }
+
+@ArgsType()
+export class ReleaseSkillArgs extends ReasonedArgs {
+  @Optional(() => Int, "The version's number. By default, the latest that is quarantined.")
+  version?: number | null;
+}

@@ -1,7 +1,7 @@
 import * as skills from "@memhub/core/skills";
 import { Arg, Args, Ctx, ID, Mutation, Query, Resolver } from "type-graphql";
 import type { Context } from "../graphql/context.js";
-import { ReasonedArgs } from "./args.js";
+import { ReasonedArgs, ReleaseSkillArgs } from "./args.js";
 import { ProposeSkillInput, ReviseSkillInput, RollBackSkillInput } from "./inputs.js";
 import { ProposeSkillPayload, SkillValidation } from "./payloads.js";
 import { Skill, SkillVersion } from "./types.js";
@@ -82,6 +82,17 @@ export class SkillWriteResolver {
     @Args(() => ReasonedArgs) args: ReasonedArgs,
   ): Promise<skills.Skill> {
     return skills.quarantineSkill(hub, caller, args);
+  }
+
+  @Mutation(() => Skill, {
+    description:
+      "Lifts a quarantine. A version that was approved goes live, unless another is; any other goes to review. For admins.",
+  })
+  releaseSkill(
+    @Ctx() { hub, caller }: Context,
+    @Args(() => ReleaseSkillArgs) args: ReleaseSkillArgs,
+  ): Promise<skills.Skill> {
+    return skills.releaseSkill(hub, caller, args);
   }
 
   @Mutation(() => Skill, {

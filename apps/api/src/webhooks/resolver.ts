@@ -28,6 +28,14 @@ export class WebhookResolver {
     return feeds.listWebhooks(hub, caller, args);
   }
 
+  @Query(() => Webhook, { nullable: true, description: "One webhook. For admins." })
+  webhook(
+    @Ctx() { hub, caller }: Context,
+    @Arg("id", () => ID, { description: "The webhook." }) id: string,
+  ): Promise<feeds.Webhook | null> {
+    return feeds.findWebhook(hub, caller, id);
+  }
+
   @Mutation(() => CreateWebhookPayload, { description: "Creates a webhook. For admins." })
   createWebhook(
     @Ctx() { hub, caller }: Context,

@@ -8,7 +8,7 @@ import { MemoryFilter } from "../memories/types.js";
 const WebhookTopic: object = enumOf<feeds.WebhookTopic>("WebhookTopic", "What a webhook sends.", {
   MEMORY_EVENTS: "What an agent's `memoryEvents` subscription would give.",
   CORRECTIONS: "An agent's corrections.",
-  REVIEWS: "That a review was opened, without the memory's text.",
+  REVIEWS: "That a review was opened, decided or withdrawn, without the memory's text.",
 });
 
 @ObjectType({ description: "A URL that is sent a feed, in order, signed as Standard Webhooks." })

@@ -40,11 +40,11 @@ async function list(options: ListOptions): Promise<void> {
   const hub = await connect(options);
   const filter = { actions, targetId, since };
   const page = await hub.auditEvents({ first, after, filter, newestFirst: true });
-  const rows = page.nodes.map(({ sequence, at, action, targetId, actor }) =>
-    [String(sequence), at, action, targetId ?? "-", actor.name].map(oneLine),
+  const rows = page.nodes.map(({ sequence, at, action, targetId, target, actor }) =>
+    [String(sequence), at, action, targetId ?? "-", actor.name, target?.name ?? "-"].map(oneLine),
   );
   const next = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null;
-  const table = tableOf(["#", "WHEN", "ACTION", "TARGET", "BY"], rows);
+  const table = tableOf(["#", "WHEN", "ACTION", "TARGET", "BY", "TARGET'S NAME"], rows);
   const text = next ? `${table}\nFor more, pass --after ${next}` : table;
   const data = { events: page.nodes, total: page.totalCount, next };
   printResult(options, data, rows.length > 0 ? text : "No events.");

@@ -29,6 +29,7 @@ export type { Page } from "../kernel/paging.js";
 export { asCaller, canChange } from "../kernel/rights.js";
 export type { WorkKind } from "../kernel/turns.js";
 export type { Review, ReviewDecision, ReviewKind, ReviewStatus } from "../store/reviews.js";
+export { findAuditTargets, type AuditTarget, type TargetKind } from "./audit-targets.js";
 export { bootstrap, type Bootstrap } from "./bootstrap/bootstrap.js";
 export { createHub, warmUp } from "./create-hub.js";
 export { decideReview } from "./decide-review.js";

@@ -51,6 +51,20 @@ export function pageOf<Node>(
   return { nodes, pageInfo: { hasNextPage: rows.length > nodes.length, endCursor }, totalCount };
 }
 
+/** For a list in an order that no key follows, whose cursors count the rows before them. */
+export function windowByPosition(list: string, request: PageRequest): Window & { skipped: number } {
+  const window = windowOf(list, request, (key) => /^\d{1,9}$/.test(key));
+  return { ...window, skipped: Number(window.after ?? 0) };
+}
+
+export function pageByPosition<Node>(
+  window: Window & { skipped: number },
+  rows: Node[],
+  totalCount: () => Promise<number>,
+): Page<Node> {
+  return pageOf(window, rows, (row) => `${window.skipped + rows.indexOf(row) + 1}`, totalCount);
+}
+
 export function cursorOf(list: string, key: string): string {
   return Buffer.from(`${list}:${key}`).toString("base64url");
 }

@@ -25,6 +25,7 @@ export interface AuditEvent {
 }
 
 const auditFilter = z.object({
+  sequence: optional(z.int().min(1)),
   actions: optional(z.array(line(LIMITS.name)).max(LIMITS.filterValues)),
   actorId: optional(id),
   targetId: optional(id),
@@ -91,6 +92,7 @@ export async function selectEvents(
 export function matchingEvents(input?: AuditFilter | null): Sql {
   const filter = parse(auditFilter, input ?? {});
   const conditions: Sql[] = [];
+  if (filter.sequence) conditions.push(sql`e.sequence = ${filter.sequence}::bigint`);
   if (filter.actions?.length) conditions.push(sql`e.action = ANY (${filter.actions}::text[])`);
   if (filter.actorId) conditions.push(sql`e.actor_id = ${filter.actorId}::uuid`);
   if (filter.targetId) conditions.push(sql`e.target_id = ${filter.targetId}::uuid`);

@@ -85,6 +85,12 @@ export function deliverUnmasked(
   return { ...memory, masked: false };
 }
 
+/** What the audit trail calls a shared memory. It is masked for all, so that reading the trail adds nothing to it. */
+export function deliverTitle(shown: Viewable): string | null {
+  if (shown.scope === "AGENT") return null;
+  return (shown.pii.length > 0 ? maskedView(shown) : shown).title;
+}
+
 /** Whether the caller may be given `row`, an entity's name or a relation that a memory states. */
 export function deliverable(caller: Caller, row: string): Sql {
   return shownInGraph(sightOf(caller), row);

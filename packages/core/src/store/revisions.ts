@@ -1,7 +1,8 @@
 import { sql, type Sql, type SqlTx } from "@memhub/db";
-import type { Actor, Fleet } from "../kernel/actors.js";
+import type { Actor, Caller, Fleet } from "../kernel/actors.js";
 import { actorWithId } from "../kernel/directory.js";
 import type { SqlChange } from "../kernel/hub.js";
+import { readableBy } from "../kernel/readable.js";
 import { columnsOf, fieldsWith, valuesOf } from "./fields.js";
 import type { Memory, Version } from "./memory.js";
 import { VERSION_COLUMNS } from "./rows.js";
@@ -25,6 +26,30 @@ export const REVISION_COLUMNS: Sql = sql`
   m.id, ${VERSION_COLUMNS}, m.valid_from AS "validFrom", m.valid_to AS "validTo",
   m.supplied_fields AS supplied, jsonb_build_object('id', m.author_id) AS author,
   ${actorWithId(sql`m.editor_id`)} AS editor`;
+
+/** Whether the revision `r` was replaced while its memory was held or forgotten. */
+const NEVER_RELEASED: Sql = sql`EXISTS (
+  SELECT FROM memory_statuses s
+  WHERE s.memory_id = r.memory_id AND s.status IN ('HELD', 'DELETED')
+    AND s.valid_from < r.valid_to AND coalesce(s.valid_to >= r.valid_to, true))`;
+
+/**
+ * The revisions `r` of memories `m`, newest first. The caller must be able to read the memory now,
+ * and each revision under the audience that it had: promoting a memory doesn't publish its private
+ * drafts, nor does releasing it publish the text that was held.
+ */
+export function readableRevisions(tx: SqlTx, caller: Caller, condition: Sql): Promise<Revision[]> {
+  return tx.$queryRaw`
+    SELECT ${REVISION_COLUMNS}
+    FROM (
+      SELECT r.*, m.id, m.author_id, m.addressee_id, m.end_user,
+             CASE WHEN ${NEVER_RELEASED} THEN 'HELD' ELSE m.status END AS status
+      FROM memories m JOIN memory_revisions r ON r.memory_id = m.id
+      WHERE ${condition} AND ${readableBy(caller)}
+    ) m
+    WHERE ${readableBy(caller)}
+    ORDER BY m.revision DESC`;
+}
 
 /** The memory as it read in each revision `m` that meets the condition, for the hub's own use. */
 export async function asItRead(

@@ -21,7 +21,7 @@ test("exposure says who was shown a memory, how often and up to which revision",
   const page = await core.listExposure(hub, viewer, { memoryId, first: 1 });
   const rest = await core.listExposure(hub, viewer, { memoryId, after: page.pageInfo.endCursor });
   expect([...page.nodes, ...rest.nodes]).toMatchObject([
-    { actor: { id: bob.id }, times: 2, revision: 2 },
+    { actor: { id: bob.id }, times: 2, revision: 2, revisions: [1, 2] },
     { actor: { id: cy.id }, times: 1, revision: 1 },
   ]);
   expect(+page.nodes[0]!.firstShownAt).toBeLessThan(+between);
@@ -74,4 +74,34 @@ test("an admin who asks as an agent sees with its eyes, and the agent was shown 
     expect(await outcomeOf(answers(other, "amber", { asAgent: ada.id }))).toBe("FORBIDDEN");
   }
   expect(await outcomeOf(answers(admin, "amber", { asAgent: "nobody" }))).toBe("NOT_FOUND");
+});
+
+test("a receipt tells how each memory stood then and stands now, and a promotion is no edit", async () => {
+  const { hub, admin, agent, person, stored, read } = await newScene();
+  const [ada, bob] = [await agent(), await agent()];
+  const { id } = await stored(ada, "amber");
+  const histories = async (by = admin) => {
+    const request = { filter: { actorId: bob.id }, oldestFirst: true };
+    const { nodes } = await core.listReceipts(hub, by, request);
+    const keys = nodes.flatMap(({ items }) => items.map(core.showingKey));
+    const found = await core.findItemHistories(hub, by, keys);
+    return keys.map((key) => found.find((history) => history.id === key));
+  };
+  await read(bob, id);
+  await moment();
+  await core.promoteMemory(hub, admin, { id, scope: "ORG" });
+  expect(await histories()).toMatchObject([
+    { statusThen: "ACTIVE", statusNow: "ACTIVE", editedAt: null },
+  ]);
+
+  const { updatedAt } = await core.updateMemory(hub, admin, { id, content: "birch" });
+  await core.archiveMemory(hub, admin, { id });
+  await read(bob, id);
+  await moment();
+  await core.forgetMemory(hub, admin, { id });
+  expect(await histories()).toMatchObject([
+    { statusThen: "ACTIVE", statusNow: "DELETED", editedAt: updatedAt },
+    { statusThen: "ARCHIVED", statusNow: "DELETED", editedAt: null },
+  ]);
+  expect(await histories(await person("VIEWER"))).toEqual([undefined, undefined]);
 });

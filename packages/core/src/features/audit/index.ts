@@ -3,7 +3,15 @@ export { listAuditEvents, type AuditEvent } from "../../ledger/events.js";
 export { withdrawReceipts } from "../../ledger/receipts.js";
 export { recordRefusal } from "../../ledger/refusals.js";
 export { verifyAudit, type AuditVerification } from "../../ledger/verify.js";
-export { listExposure, replayRevisions, revisionKey, type Exposure } from "./exposure.js";
+export {
+  findItemHistories,
+  listExposure,
+  replayRevisions,
+  revisionKey,
+  showingKey,
+  type Exposure,
+  type ItemHistory,
+} from "./exposure.js";
 export {
   listReceipts,
   listRefusals,

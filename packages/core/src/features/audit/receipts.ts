@@ -14,6 +14,7 @@ import { inRead } from "../../ledger/change.js";
 export interface ReceiptItem {
   memoryId: string;
   revision: number;
+  shownAt: Date;
 }
 
 export interface Receipt {
@@ -64,7 +65,10 @@ export async function listReceipts(
     ORDER BY id ${order} LIMIT ${window.take}`);
   return pageOf(
     window,
-    rows,
+    rows.map((receipt) => ({
+      ...receipt,
+      items: receipt.items.map((item) => ({ ...item, shownAt: receipt.at })),
+    })),
     (receipt) => receipt.id,
     async () =>
       (await query<[{ count: number }]>(sql`SELECT count(*)::int FROM receipts WHERE ${wanted}`))[0]

@@ -22,6 +22,7 @@ export type { Feed, FeedEvent } from "./topic.js";
 export { createWebhook } from "./webhooks/create.js";
 export {
   deleteWebhook,
+  findWebhook,
   listDeliveries,
   listWebhooks,
   setWebhookPaused,

@@ -19,6 +19,17 @@ test("a stream, a resumed stream and pages of any size give the same events", as
   expect(await take(resumed, 2)).toEqual(events.slice(2));
 });
 
+test("an event read later still names the revision that it left", async () => {
+  const { hub, agent, stored } = await newScene();
+  const ada = await agent();
+  const { id } = await stored(ada, "amber");
+  await core.updateMemory(hub, ada, { id, content: "birch" });
+  await core.forgetMemory(hub, ada, { id });
+  expect(await pagedEvents(hub, ada, {})).toMatchObject(
+    [1, 2, null].map((revision) => ({ revision })),
+  );
+});
+
 test("a list's feedCursor leads to exactly what the list lacks", async () => {
   const { hub, agent, stored } = await newScene();
   const ada = await agent();

@@ -22,11 +22,16 @@ import {
 export interface MemoryEvent extends FeedEvent {
   action: string;
   memoryId: string;
+  /** The revision that the event left. Null if it took the memory out of the follower's view. */
+  revision: number | null;
   /** As it is now. Null if the event took it out of the follower's view, or something later did. */
   memory: DeliveredMemory | null;
 }
 
-type Logged = Omit<MemoryEvent, "cursor" | "memory"> & { moved: Movement; endUser: string | null };
+type Logged = Omit<MemoryEvent, "cursor" | "revision" | "memory"> & {
+  moved: Movement;
+  endUser: string | null;
+};
 
 export async function memoryFeed(hub: Hub, input: MemoryWishInput): Promise<Feed<MemoryEvent>> {
   return feedOf(memoryEvents, await wishOf(hub, input));
@@ -55,10 +60,11 @@ const memoryEvents: Topic<MemoryWish, MemoryEvent> = async (read, given, stretch
   });
   const shown = await showEach(read, due);
   return due.map(({ events }, index) =>
-    events.map(({ sequence, at, action, memoryId, inView }) => {
+    events.map(({ sequence, at, action, memoryId, moved, inView }) => {
+      const revision = (inView && moved.revision) || null;
       const memory = (inView && shown[index]?.get(memoryId)) || null;
       const cursor = cursorAt(read.by.tenant.id, sequence);
-      return { sequence, cursor, at, action, memoryId, memory };
+      return { sequence, cursor, at, action, memoryId, revision, memory };
     }),
   );
 };

@@ -23,12 +23,9 @@ export function auditFeed(caller: Caller, filter?: AuditFilter | null): Feed<Aud
   return feedOf(auditEvents, matchingEvents(filter));
 }
 
-export function reviewFeed(caller: Caller, actions: "all" | "opened" = "all"): Feed<ReviewEvent> {
+export function reviewFeed(caller: Caller): Feed<ReviewEvent> {
   assertRole(caller, "VIEWER");
-  return feedOf(
-    reviewEvents,
-    sql`e.action LIKE ${actions === "all" ? "review.%" : "review.opened"}`,
-  );
+  return feedOf(reviewEvents, sql`e.action LIKE 'review.%'`);
 }
 
 function eventsIn(

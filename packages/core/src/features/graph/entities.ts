@@ -8,7 +8,12 @@ import type { Hub } from "../../kernel/hub.js";
 import { isId } from "../../kernel/ids.js";
 import { line, optional, parse } from "../../kernel/input.js";
 import { LIMITS } from "../../kernel/limits.js";
-import { pageOf, windowOf, type Page, type PageRequest } from "../../kernel/paging.js";
+import {
+  pageByPosition,
+  windowByPosition,
+  type Page,
+  type PageRequest,
+} from "../../kernel/paging.js";
 import { readableBy } from "../../kernel/readable.js";
 import { entityIdOf, merged } from "../../search/graph.js";
 import { deliverable } from "../../store/deliver.js";
@@ -44,6 +49,13 @@ function entities(caller: Caller, where: Sql, having: Sql = sql`TRUE`): Sql {
     FROM mentions e JOIN memories m ON m.id = e.memory_id
     WHERE ${where} AND ${inGraphOf(caller, "e")}
     GROUP BY e.entity_id HAVING bool_or(e.sure) AND ${having}`;
+}
+
+/** Whether the caller's view has this entity. */
+export function isEntityFor(caller: Caller, id: Sql): Sql {
+  return sql`EXISTS (
+    SELECT FROM mentions e JOIN memories m ON m.id = e.memory_id
+    WHERE e.entity_id = ${id} AND e.sure AND ${inGraphOf(caller, "e")})`;
 }
 
 export function selectEntities(
@@ -98,28 +110,23 @@ export async function listEntities(
   caller: Caller,
   request: PageRequest & z.input<typeof search>,
 ): Promise<Page<Entity>> {
-  const window = windowOf("entities", request, (key) => /^\d{1,9}$/.test(key));
+  const window = windowByPosition("entities", request);
   const wanted = parse(search, request);
   const named = wanted.search
     ? [sql`bool_or(strpos(lower(e.name), lower(${wanted.search})) > 0)`]
     : [];
   const found = sql`FROM (${entities(caller, matching({ project: wanted.project }, sightOf(caller)), allOf(named))}) entity
     WHERE ${wanted.kind ? sql`kind = ${wanted.kind}` : true}`;
-  const skipped = Number(window.after ?? 0);
   const rows = await hub.db.inTenant(
     caller.tenant.id,
     (tx) => tx.$queryRaw<Entity[]>`
-      SELECT * ${found} ORDER BY "memoryCount" DESC, name, id OFFSET ${skipped} LIMIT ${window.take}`,
+      SELECT * ${found} ORDER BY "memoryCount" DESC, name, id OFFSET ${window.skipped} LIMIT ${window.take}`,
   );
-  return pageOf(
-    window,
-    rows,
-    (entity) => `${skipped + rows.indexOf(entity) + 1}`,
-    () =>
-      hub.db.inTenant(caller.tenant.id, async (tx) => {
-        const [{ count }] = await tx.$queryRaw<[{ count: number }]>`SELECT count(*)::int ${found}`;
-        return count;
-      }),
+  return pageByPosition(window, rows, () =>
+    hub.db.inTenant(caller.tenant.id, async (tx) => {
+      const [{ count }] = await tx.$queryRaw<[{ count: number }]>`SELECT count(*)::int ${found}`;
+      return count;
+    }),
   );
 }
 

@@ -3,7 +3,12 @@ import { renewLater, startRenewal } from "./renew.js";
 
 export { findEntities, findEntity, findMentions, listEntities, type Entity } from "./entities.js";
 export { findMergedEntities, mergeEntities, unmergeEntity, type MergedEntity } from "./merge.js";
-export { neighbourhoodOf, type Neighbourhood, type Relation } from "./neighbourhood.js";
+export {
+  listRelations,
+  neighbourhoodOf,
+  type Neighbourhood,
+  type Relation,
+} from "./neighbourhood.js";
 
 export const graphFeature: Feature = {
   start: startRenewal,

@@ -92,3 +92,20 @@ test("a policy that masks personal data masks what is stated, and a marker is no
   await eventually(async () => expect(await tablesHolding("quokka")).toEqual([]));
   expect((await core.listEntities(hub, admin, {})).nodes).toMatchObject([{ name: "ledger-db" }]);
 });
+
+test("all of an entity's relations are paged, past those that are drawn, and none that is hidden", async () => {
+  const { hub, agent, stored } = await newScene();
+  const [ada, outsider] = [await agent("platform"), await agent("billing")];
+  const uses = (object: string) => ({ subject: "gateway", predicate: "uses", object });
+  const names = Array.from({ length: 45 }, (_, n) => `store-${n}`);
+  for (let start = 0; start < names.length; start += 9)
+    await stored(ada, `Part ${start}.`, { relations: names.slice(start, start + 9).map(uses) });
+  await stored(outsider, "Elsewhere.", { relations: [uses("vault")] });
+
+  const { id } = (await core.findEntity(hub, ada, { name: "gateway" }))!;
+  const page = await core.listRelations(hub, ada, id, { first: 30 });
+  const rest = await core.listRelations(hub, ada, id, { after: page.pageInfo.endCursor });
+  const listed = [...page.nodes, ...rest.nodes].map(({ object }) => object.name);
+  expect(listed.toSorted()).toEqual(names.toSorted());
+  expect(await page.totalCount()).toBe(45);
+});

@@ -27,7 +27,7 @@ export {
   type DoubtKind,
   type RecallCounts,
 } from "./insights/doubts.js";
-export { listInsights, type Insight, type InsightKind } from "./insights/insights.js";
+export { listInsights, pageInsights, type Insight, type InsightKind } from "./insights/insights.js";
 export { listUnanswered, type UnansweredQuestion } from "./insights/unanswered.js";
 export { reportOutcome, type OutcomeResult, type Reported } from "./outcomes/report-outcome.js";
 export { findReports, type Report } from "./outcomes/reports.js";

@@ -22,7 +22,7 @@ export { diffSkillVersion, type SkillChange } from "./diff.js";
 export { eraseSkill, eraseVersions, eraseWorkflows } from "./erase.js";
 export type { Finding as SkillFinding } from "./format/finding.js";
 export type { SkillEdit } from "./inputs.js";
-export { deprecateSkill, quarantineSkill, rollBackSkill } from "./lifecycle.js";
+export { deprecateSkill, quarantineSkill, releaseSkill, rollBackSkill } from "./lifecycle.js";
 export {
   draftSkill,
   proposeSkill,

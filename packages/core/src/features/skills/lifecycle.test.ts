@@ -160,3 +160,28 @@ test("a reviewer's edit of a masked skill keeps what the markers hid, and can't 
   const [read] = await core.findSkillFileContents(hub, author, [notes!.file.id]);
   expect(read!.content.toString()).toBe("Always copy cy@example.org in.");
 });
+
+test("an admin's release makes an approved version live, unless another is, and puts any other to review", async () => {
+  const { hub, admin, agent, person, publish, propose, live, inbox } = await newSkillScene();
+  const ada = await agent();
+  const { id } = (await publish(ada)).skill;
+  const release = (by = admin, version?: number) => core.releaseSkill(hub, by, { id, version });
+  const liveVersion = async () => (await live(ada))?.current.number;
+  expect(await outcomeOf(release())).toBe("CONFLICT");
+
+  await core.quarantineSkill(hub, admin, { id });
+  expect(await outcomeOf(release(await person("REVIEWER")))).toBe("FORBIDDEN");
+  expect(await release()).toMatchObject({ status: "ACTIVE" });
+
+  await core.quarantineSkill(hub, admin, { id });
+  await publish(ada, { skillId: id, body: "Roll forward." });
+  await release(admin, 1);
+  expect(await liveVersion()).toBe(2);
+
+  const { review, version } = await propose(ada, { body: "Roll sideways." });
+  await core.decideReview(hub, admin, { id: review.id, decision: "QUARANTINE" });
+  await release();
+  expect(await inbox()).toMatchObject([{ skillVersionId: version.id }]);
+  expect(await liveVersion()).toBe(2);
+  expect(await outcomeOf(release())).toBe("CONFLICT");
+});

@@ -15,7 +15,7 @@ import { canDeprecateSkill, canRollBackSkill } from "./rights.js";
 import { currentVersion, selectVersions } from "./rows.js";
 import { skillAt, type Skill, type SkillVersion } from "./skill.js";
 import { setStatus, takeTurnOnSkills } from "./store.js";
-import { withdrawReviewOf } from "./submit.js";
+import { requestReview, withdrawReviewOf } from "./submit.js";
 
 /** Takes a skill out of use. If it never was in use, this withdraws its draft or its proposal. */
 export async function deprecateSkill(hub: Hub, caller: Caller, input: OneSkill): Promise<Skill> {
@@ -45,15 +45,49 @@ export async function quarantineSkill(hub: Hub, caller: Caller, input: OneSkill)
   });
 }
 
-const rollBack = oneSkill.extend({ version: optional(z.int32()) });
+const oneVersion = oneSkill.extend({ version: optional(z.int32()) });
+
+/**
+ * Lifts the quarantine of a version, by default the latest that has one. One that was never approved
+ * goes to review. One that was goes live, unless another version has taken its place.
+ */
+export async function releaseSkill(
+  hub: Hub,
+  caller: Caller,
+  input: z.input<typeof oneVersion>,
+): Promise<Skill> {
+  assertRole(caller, "ADMIN");
+  const { id, version: number, reason } = await parseForStoring(oneVersion, input);
+  return changing(hub, caller, id, async (change, current) => {
+    const [version] = await selectVersions(
+      change.tx,
+      caller,
+      sql`v.skill_id = ${current.skillId} AND v.status = 'QUARANTINED'
+        AND ${number === undefined ? true : sql`v.number = ${number}`}`,
+      sql`ORDER BY v.number DESC LIMIT 1`,
+    );
+    if (!version) {
+      const which =
+        number === undefined ? "No version of this skill is" : `Version ${number} isn't`;
+      throw new HubError("CONFLICT", `${which} quarantined, so there is nothing to release.`);
+    }
+    if (!version.approvedAt) {
+      const draft = await setStatus(change, version, "DRAFT", "skill.released", reason);
+      await requestReview(change, draft, "An admin released it from quarantine.");
+    } else if (current.status === "ACTIVE") {
+      await setStatus(change, version, "DEPRECATED", "skill.released", reason);
+    } else await activate(change, caller, version, "skill.released", reason);
+    return currentVersion(change.tx, caller, id);
+  });
+}
 
 /** Makes a version that was once live the live one again. */
 export async function rollBackSkill(
   hub: Hub,
   caller: Caller,
-  input: z.input<typeof rollBack>,
+  input: z.input<typeof oneVersion>,
 ): Promise<Skill> {
-  const { id, version, reason } = await parseForStoring(rollBack, input);
+  const { id, version, reason } = await parseForStoring(oneVersion, input);
   return changing(hub, caller, id, async (change, current) => {
     const assertMay = (concerned: SkillVersion): void => {
       if (canRollBackSkill(caller, concerned)) return;

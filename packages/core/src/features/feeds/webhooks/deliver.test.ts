@@ -125,14 +125,17 @@ test("a 410 pauses the webhook, and nothing is skipped while it is paused", asyn
   await expectHeard("amber", "amber", "birch");
 });
 
-test("corrections go out with their replacement, and reviews without the memory's text", async () => {
-  const { ada, admin, stored, read, messages } = await hooked(undefined, { topic: "CORRECTIONS" });
+test("corrections go out with their replacement, and reviews and their decisions without the memory's text", async () => {
+  const { ada, admin, stored, read, inbox, reject, messages } = await hooked(undefined, {
+    topic: "CORRECTIONS",
+  });
   const pager = await startReceiver();
   await core.createWebhook(hub, admin, { url: pager.url, topic: "REVIEWS" });
   const { id } = await stored(ada, "amber");
   await read(ada, id);
   await core.updateMemory(hub, admin, { id, content: "birch" });
   await core.promoteMemory(hub, ada, { id, scope: "ORG" });
+  await reject((await inbox())[0]!);
 
   await eventually(() => {
     expect(messages()).toMatchObject([
@@ -140,9 +143,10 @@ test("corrections go out with their replacement, and reviews without the memory'
     ]);
     expect(pager.messages()).toMatchObject([
       { type: "review.opened", data: { review: { memoryId: id } } },
+      { type: "review.rejected", data: { review: { memoryId: id } } },
     ]);
   });
-  expect(pager.got[0]!.body).not.toContain("birch");
+  expect(JSON.stringify(pager.messages())).not.toContain("birch");
 });
 
 test("loopback is refused unless the operator allows it, at creation and at sending", async () => {

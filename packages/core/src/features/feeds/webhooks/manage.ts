@@ -78,6 +78,15 @@ export async function listWebhooks(
   });
 }
 
+export async function findWebhook(hub: Hub, caller: Caller, id: string): Promise<Webhook | null> {
+  assertRole(caller, "ADMIN");
+  if (!isId(id)) return null;
+  const row = await hub.db.inTenant(caller.tenant.id, (tx) =>
+    tx.webhook.findFirst({ where: { id }, omit }),
+  );
+  return row && opened(hub, row);
+}
+
 export async function listDeliveries(
   hub: Hub,
   caller: Caller,

@@ -28,7 +28,7 @@ export async function feedFor(
   interest: Interest,
 ): Promise<Feed<Announced>> {
   if (interest.topic === "CORRECTIONS") return correctionFeed(owner);
-  if (interest.topic === "REVIEWS") return reviewFeed(owner, "opened");
+  if (interest.topic === "REVIEWS") return reviewFeed(owner);
   const filter = interest.filter as MemoryFilterInput | null;
   const dateOf = (at: unknown): Date | null => (at ? new Date(at as string) : null);
   return memoryFeed(hub, {
@@ -52,7 +52,7 @@ export function messageOf(webhookId: string, event: Announced): Message {
 
 function contentOf(event: Announced): { type: string } & Record<string, unknown> {
   if ("review" in event) {
-    // It goes to a chat room or a pager, so it says that there is work and nothing of the memory.
+    // It goes to a chat room or a pager, so it says nothing of the memory, nor a decision's reason.
     const { id, kind, memoryId } = event.review;
     return { type: event.action, review: { id, kind, memoryId } };
   }

@@ -10,6 +10,8 @@ export interface Finding {
   memoryIds: string[];
   question?: string;
   reviewId?: string;
+  /** The receipt that `question` is from. */
+  receiptId?: string;
 }
 
 /** Finds up to `most` of one kind, the most pressing first. */

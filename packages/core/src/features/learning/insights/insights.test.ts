@@ -51,3 +51,30 @@ test("each kind of insight is found, and private and sound memories are in none"
   expect(await found(viewer)).toEqual(shared);
   expect(await outcomeOf(core.listInsights(hub, viewer, { kind: "UNANSWERED" }))).toBe("FORBIDDEN");
 });
+
+test("the insights of a kind are paged to the last, and only the questions shown are audited", async () => {
+  const { hub, admin, agent, stored, ask } = await newScene();
+  const ada = await agent();
+  for (const question of ["zebra", "walrus", "zebra", "walrus"]) await ask(ada, question);
+  const old = [];
+  for (const [day, content] of ["amber", "birch", "cedar"].entries())
+    old.push(await stored(ada, content, { occurredAt: new Date(2020, 0, day + 1), type: "FACT" }));
+
+  const page = await core.pageInsights(hub, admin, { kind: "STALE", first: 2 });
+  const after = page.pageInfo.endCursor;
+  const rest = await core.pageInsights(hub, admin, { kind: "STALE", after });
+  expect(idsOf([...page.nodes, ...rest.nodes].flatMap(({ memories }) => memories))).toEqual(
+    idsOf(old),
+  );
+  expect([await page.totalCount(), page.pageInfo.hasNextPage, rest.pageInfo.hasNextPage]).toEqual([
+    3,
+    true,
+    false,
+  ]);
+
+  await core.pageInsights(hub, admin, { kind: "UNANSWERED", first: 1 });
+  const filter = { actions: ["questions.read"] };
+  expect((await core.listAuditEvents(hub, admin, { filter })).nodes).toMatchObject([
+    { details: { receiptIds: [expect.any(String)] } },
+  ]);
+});

@@ -2,7 +2,12 @@ import type { SqlTx } from "@memhub/db";
 import { termsOf } from "@memhub/text";
 import type { Caller } from "../../../kernel/actors.js";
 import type { Hub, SqlChange } from "../../../kernel/hub.js";
-import { pageOf, windowOf, type Page, type PageRequest } from "../../../kernel/paging.js";
+import {
+  pageByPosition,
+  windowByPosition,
+  type Page,
+  type PageRequest,
+} from "../../../kernel/paging.js";
 import { textFor } from "../../../kernel/personal-data.js";
 import { assertRole } from "../../../kernel/rights.js";
 import { inRead } from "../../../ledger/change.js";
@@ -57,16 +62,17 @@ async function missedSince(tx: SqlTx, since: Date): Promise<Misses[]> {
 }
 
 /** Reading what agents asked enters the audit chain. */
-function shownTo(admin: Caller, { record }: SqlChange, groups: Misses[]): UnansweredQuestion[] {
-  if (groups.length > 0) {
-    const details = { receiptIds: groups.map(([{ id }]) => id) };
-    record({ action: "questions.read", targetId: null, details });
-  }
-  return groups.map((group) => ({
+export function recordQuestionsRead({ record }: SqlChange, receiptIds: string[]): void {
+  if (receiptIds.length === 0) return;
+  record({ action: "questions.read", targetId: null, details: { receiptIds } });
+}
+
+function shownTo(admin: Caller, group: Misses): UnansweredQuestion {
+  return {
     question: textFor(admin, group[0].question),
     agents: new Set(group.map(({ actorId }) => actorId)).size,
     times: group.length,
-  }));
+  };
 }
 
 /** Those of the last week, even if they were asked only once. */
@@ -76,30 +82,32 @@ export async function listUnanswered(
   request: PageRequest,
 ): Promise<Page<UnansweredQuestion>> {
   assertRole(caller, "ADMIN");
-  const window = windowOf("unanswered", request, (key) => /^\d{1,9}$/.test(key));
-  const start = Number(window.after ?? 0);
+  const window = windowByPosition("unanswered", request);
   return inRead(hub, caller, async (read) => {
     const groups = await missedSince(read.tx, weekStart());
-    const page = pageOf(
-      window,
-      groups.slice(start, start + window.take),
-      (group) => `${groups.indexOf(group) + 1}`,
-      () => Promise.resolve(groups.length),
+    const onward = groups.slice(window.skipped);
+    const page = pageByPosition(window, onward, () => Promise.resolve(groups.length));
+    recordQuestionsRead(
+      read,
+      page.nodes.map(([{ id }]) => id),
     );
-    return { ...page, nodes: shownTo(caller, read, page.nodes) };
+    return { ...page, nodes: page.nodes.map((group) => shownTo(caller, group)) };
   });
 }
 
-/** Those of the last month that were asked more than once. */
+/** Those of the last month that were asked more than once. Whoever shows them records that. */
 export const findUnanswered: Finder = async (hub, caller, most) => {
   assertRole(caller, "ADMIN");
-  return inRead(hub, caller, async (read) => {
-    const groups = await missedSince(read.tx, new Date(Date.now() - MONTH_MS));
-    const repeated = groups.filter((group) => group.length > 1).slice(0, most);
-    return shownTo(caller, read, repeated).map(({ question, agents, times }) => ({
+  const since = new Date(Date.now() - MONTH_MS);
+  const groups = await hub.db.inTenant(caller.tenant.id, (tx) => missedSince(tx, since));
+  const repeated = groups.filter((group) => group.length > 1).slice(0, most);
+  return repeated.map((group) => {
+    const { question, agents, times } = shownTo(caller, group);
+    return {
       memoryIds: [],
+      receiptId: group[0].id,
       question,
       summary: `Asked ${times} times by ${agents} ${agents === 1 ? "agent" : "agents"}, and nothing was found.`,
-    }));
+    };
   });
 };
