@@ -5,6 +5,9 @@ const VERBS = {
   memory:
     "created updated promoted superseded revived archived forgotten restored erased expired held released rejected flagged masked enriched merged unmerged",
   review: "opened approved rejected withdrawn",
+  update: "dismissed",
+  supersession: "confirmed",
+  corrections: "acknowledged",
   outcome: "reported",
   skill:
     "drafted proposed activated replaced rejected quarantined released deprecated rolled_back flagged masked erased",
@@ -36,7 +39,7 @@ const VERBS = {
   end_user: "exported erased",
   end_users: "listed",
   records: "erased",
-  tenant: "created exported imported",
+  tenant: "created exported imported became_multilingual",
 };
 
 export const ACTIONS: string[] = Object.entries(VERBS).flatMap(([subject, verbs]) =>

@@ -18,14 +18,13 @@ import { Tabs } from "@/ui/tabs";
 import { Time } from "@/ui/time";
 import { useTab } from "@/ui/use-tab";
 import { EventPane } from "./event-pane";
-import { EventList, useAuditEvents, useAuditFilter } from "./events";
+import { EventList, useAuditFilter } from "./events";
 import { exportEvents, type ExportFormat } from "./export";
 
 const TABS = { events: "Events", refusals: "Refusals" };
 
 export function AuditPage(): ReactNode {
   const [tab, setTab] = useTab(TABS);
-  const pages = useAuditEvents();
   const {
     data: verdict,
     error,
@@ -63,9 +62,9 @@ export function AuditPage(): ReactNode {
             The chain couldn't be checked. {error.message}
           </Notice>
         )}
-        {tab === "events" ? <EventList pages={pages} /> : <Refusals />}
+        {tab === "events" ? <EventList /> : <Refusals />}
       </Page>
-      {tab === "events" && <EventPane events={pages.items} />}
+      {tab === "events" && <EventPane />}
     </>
   );
 }

@@ -1,21 +1,18 @@
-import { useQuery } from "@tanstack/react-query";
 import { ScrollText } from "lucide-react";
 import { parseAsArrayOf, parseAsString, useQueryState, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
-import { graphql } from "@/generated";
 import type { AuditFilter } from "@/generated/graphql";
-import { ask, hub } from "@/hub/client";
-import { useActorOptions, useFleets } from "@/hub/directory";
+import { hub } from "@/hub/client";
+import { useActorOptions } from "@/hub/directory";
 import { usePages, type Pages } from "@/hub/use-pages";
-import { STATUSES } from "@/hub/vocabulary";
 import { ActorName } from "@/ui/badges";
 import { AnyOf, ClearFilters, DateRange, momentsOf, OneOf } from "@/ui/filters";
 import { Empty } from "@/ui/states";
 import { PagedTable, type Column } from "@/ui/table";
 import { Time } from "@/ui/time";
 import { Action, ACTIONS } from "./actions";
-import { memoryIdOf } from "./event-pane";
 import type { AuditEvent } from "./export";
+import { TargetName } from "./target";
 
 const PARAMETERS = {
   action: parseAsArrayOf(parseAsString).withDefault([]),
@@ -32,7 +29,7 @@ export function useAuditFilter(): AuditFilter {
   return { actions: action, actorId: actor, targetId: target, ...momentsOf(days) };
 }
 
-export function useAuditEvents(): Pages<Row> {
+function useAuditEvents(): Pages<Row> {
   const filter = useAuditFilter();
   return usePages(["audit", filter], async (page) => {
     const events = await hub().auditEvents({ ...page, filter, newestFirst: true });
@@ -43,11 +40,14 @@ export function useAuditEvents(): Pages<Row> {
   });
 }
 
-export function EventList({ pages }: { pages: Pages<Row> }): ReactNode {
+export function EventList(): ReactNode {
+  const pages = useAuditEvents();
   const [{ action, actor, target, from, to }, choose] = useQueryStates(PARAMETERS);
   const [openId, open] = useQueryState("event");
   const actors = useActorOptions();
-  const nameOf = useTargetNames(pages.items);
+  const targets = new Map(actors.map(({ value, label }) => [value, label]));
+  for (const { targetId, target } of pages.items.toReversed())
+    if (target?.name && target.id === targetId) targets.set(targetId, target.name);
   const actions = [
     ...new Set([...ACTIONS, ...action, ...pages.items.map((event) => event.action)]),
   ];
@@ -60,8 +60,13 @@ export function EventList({ pages }: { pages: Pages<Row> }): ReactNode {
       width: 180,
       cell: (event) => <ActorName actor={event.actor} />,
     },
-    { header: "Target", from: "medium", cell: nameOf },
-    { header: "Reason", from: "wide", cell: ({ reason }) => <bdi className="muted">{reason}</bdi> },
+    { header: "Target", from: "medium", cell: ({ target }) => <TargetName target={target} /> },
+    {
+      header: "Reason",
+      width: 200,
+      from: "wide",
+      cell: ({ reason }) => <bdi className="muted">{reason}</bdi>,
+    },
     {
       header: "Event",
       width: 64,
@@ -88,7 +93,7 @@ export function EventList({ pages }: { pages: Pages<Row> }): ReactNode {
         />
         <OneOf
           label="Target"
-          options={actors}
+          options={[...targets].map(([value, label]) => ({ value, label }))}
           value={target}
           onChange={(target) => choose({ target })}
         />
@@ -105,38 +110,4 @@ export function EventList({ pages }: { pages: Pages<Row> }): ReactNode {
       />
     </>
   );
-}
-
-const SharedTitles = graphql(`
-  query SharedTitles($ids: [ID!], $statuses: [MemoryStatus!]) {
-    memories(first: 100, filter: { ids: $ids, statuses: $statuses, scopes: [TEAM, ORG] }) {
-      nodes {
-        id
-        title
-      }
-    }
-  }
-`);
-
-/** Events hold only ids. Private memories stay unnamed, since reading them would itself be audited. */
-function useTargetNames(events: Row[]): (event: Row) => ReactNode {
-  const ids = [...new Set(events.flatMap((event) => memoryIdOf(event) ?? []))].sort();
-  const titles = useQuery({
-    queryKey: ["titles", ids],
-    queryFn: async () => (await ask(SharedTitles, { ids, statuses: STATUSES })).memories.nodes,
-    enabled: ids.length > 0,
-    placeholderData: (earlier) => earlier,
-  });
-  const names = new Map([
-    ...useActorOptions().map(({ value, label }) => [value, label] as const),
-    ...(useFleets().data ?? []).map(({ id, name }) => [id, name] as const),
-    ...(titles.data ?? []).map(({ id, title }) => [id, title] as const),
-  ]);
-  return (event) => {
-    const id = memoryIdOf(event) ?? event.targetId;
-    return (
-      id &&
-      (names.has(id) ? <bdi>{names.get(id)}</bdi> : <code className="muted">…{id.slice(-8)}</code>)
-    );
-  };
 }

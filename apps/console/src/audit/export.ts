@@ -4,6 +4,7 @@ import type { AuditFilter } from "@/generated/graphql";
 import { hub } from "@/hub/client";
 import type { NodeOf } from "@/hub/directory";
 import { download } from "@/ui/download";
+import { nameOf } from "./target";
 
 export type AuditEvent = NodeOf<Client["auditEvents"]>;
 
@@ -13,6 +14,8 @@ const CSV_HEADER = [
   "action",
   "actor",
   "actor_id",
+  "target_kind",
+  "target",
   "target_id",
   "reason",
   "details",
@@ -36,6 +39,7 @@ const FORMATS = {
       at,
       action,
       actor,
+      target,
       targetId,
       reason,
       details,
@@ -48,6 +52,8 @@ const FORMATS = {
         action,
         actor.name,
         actor.id,
+        target?.kind.toLowerCase(),
+        target && nameOf(target),
         targetId,
         reason,
         JSON.stringify(details),

@@ -2,11 +2,9 @@ import { useEffect, useMemo, useRef, type ReactNode } from "react";
 import { label } from "@/hub/vocabulary";
 import { useOpenMemory } from "@/memories/open-memory";
 import { ENTITY_KINDS } from "./entity-kinds";
-import { layOut, type Graph } from "./layout";
+import { layOut, RADIUS, type Graph, type Measure } from "./layout";
 
-const RADIUS = 17;
 const ICON = 16;
-const LONGEST_NAME = 28;
 /** Below this the names can't be read, so a larger graph scrolls. */
 const LEAST_SCALE = 0.8;
 
@@ -17,7 +15,7 @@ export function Drawing({
   graph: Graph;
   onChoose: (id: string) => unknown;
 }): ReactNode {
-  const { nodes, edges, box } = useMemo(() => layOut(graph), [graph]);
+  const { nodes, edges, box } = useMemo(() => layOut(graph, measurer()), [graph]);
   const [, openMemory] = useOpenMemory();
   const picture = useRef<SVGSVGElement>(null);
   const centreId = nodes[0]?.id;
@@ -48,33 +46,26 @@ export function Drawing({
       >
         <path d="M0 1 8 4 0 7z" />
       </marker>
-      {edges.map(({ source, target }) => (
-        <line
+      {edges.map(({ source, target, predicates, memoryId }) => (
+        <g
           key={source.id + target.id}
-          x1={source.x}
-          y1={source.y}
-          x2={target.x}
-          y2={target.y}
-          markerEnd="url(#arrow)"
-        />
+          className="edge"
+          onClick={() => memoryId && openMemory(memoryId)}
+        >
+          <title>{`${source.name} ${predicates.join(", ")} ${target.name}`}</title>
+          <path d={`M${source.x} ${source.y} ${target.x} ${target.y}`} />
+          <line x1={source.x} y1={source.y} x2={target.x} y2={target.y} markerEnd="url(#arrow)" />
+        </g>
       ))}
-      {edges.map(({ source, target, predicates, memoryId }) => {
-        const answered = edges.some((other) => other.source === target && other.target === source);
-        const lift = answered ? (source.id < target.id ? -7 : 7) : 0;
-        return (
-          <text
-            key={source.id + target.id}
-            className="predicate"
-            x={(source.x + target.x) / 2}
-            y={(source.y + target.y) / 2 + 3 + lift}
-            onClick={() => memoryId && openMemory(memoryId)}
-          >
-            <title>{`${source.name} ${predicates.join(", ")} ${target.name}`}</title>
-            {predicates.join(", ")}
-          </text>
-        );
-      })}
-      {nodes.map(({ id, name, kind, x, y }, index) => {
+      {edges.map(
+        ({ source, target, label }) =>
+          label && (
+            <text key={source.id + target.id} className="predicate" x={label.x} y={label.y + 4}>
+              {label.text}
+            </text>
+          ),
+      )}
+      {nodes.map(({ id, name, caption, kind, x, y }, index) => {
         const { icon: Icon, series } = ENTITY_KINDS[kind];
         return (
           <g
@@ -88,16 +79,21 @@ export function Drawing({
             onClick={() => onChoose(id)}
             onKeyDown={({ key }) => (key === "Enter" || key === " ") && onChoose(id)}
           >
+            <title>{name}</title>
             <circle r={RADIUS} />
             <svg x={-ICON / 2} y={-ICON / 2} width={ICON} height={ICON}>
               <Icon size={ICON} />
             </svg>
-            <text y={RADIUS + 16}>
-              {name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name}
-            </text>
+            <text y={RADIUS + 14}>{caption}</text>
           </g>
         );
       })}
     </svg>
   );
+}
+
+function measurer(): Measure {
+  const pen = document.createElement("canvas").getContext("2d");
+  if (pen) pen.font = `520 12px ${getComputedStyle(document.body).fontFamily}`;
+  return (text) => pen?.measureText(text).width ?? 12 * text.length;
 }

@@ -5,14 +5,13 @@ import { graphql } from "@/generated";
 import { ask } from "@/hub/client";
 import { label } from "@/hub/vocabulary";
 import { useRights } from "@/hub/viewer";
-import { MemoryLink } from "@/memories/open-memory";
 import { howMany } from "@/memories/status-dialogs";
-import { Audience } from "@/ui/badges";
 import { DialogButton } from "@/ui/dialog";
 import { Empty, Loaded } from "@/ui/states";
 import { Tabs } from "@/ui/tabs";
 import { useTab } from "@/ui/use-tab";
 import { Drawing } from "./drawing";
+import { Lists } from "./lists";
 import { MergeDialog, UnmergeDialog } from "./merge-dialogs";
 
 const Around = graphql(`
@@ -25,6 +24,9 @@ const Around = graphql(`
       mergedFrom {
         id
         name
+      }
+      relations(first: 0) {
+        totalCount
       }
       neighbourhood(hops: $hops) {
         entities {
@@ -44,11 +46,6 @@ const Around = graphql(`
             id
           }
         }
-      }
-    }
-    memories(first: 50, filter: { entityIds: [$id] }) {
-      nodes {
-        ...MemoryRow
       }
     }
   }
@@ -73,7 +70,7 @@ export function Neighbourhood({
   return (
     <div className="graph-view">
       <Loaded query={query} rows={6}>
-        {({ entity, memories }) =>
+        {({ entity }) =>
           entity ? (
             <>
               <div className="toolbar">
@@ -97,20 +94,7 @@ export function Neighbourhood({
               <div className="canvas">
                 <Drawing graph={entity.neighbourhood} onChoose={onChoose} />
               </div>
-              <div className="scroll">
-                <ul className="lines inset" aria-label="Memories that mention it">
-                  {memories.nodes.map((memory) => (
-                    <li key={memory.id}>
-                      <MemoryLink id={memory.id} className="clip">
-                        {memory.title}
-                      </MemoryLink>
-                      <small className="push fixed">
-                        <Audience of={memory} />
-                      </small>
-                    </li>
-                  ))}
-                </ul>
-              </div>
+              <Lists key={entity.id} entity={entity} onChoose={onChoose} />
             </>
           ) : (
             <Empty icon={SearchX} title="No such entity">

@@ -10,6 +10,13 @@ export interface Connection<Item> {
   totalCount: number;
 }
 
+/** For the list of a record that is gone. */
+export const NOTHING: Connection<never> = {
+  nodes: [],
+  pageInfo: { hasNextPage: false },
+  totalCount: 0,
+};
+
 export interface Pages<Item> {
   query: UseQueryResult<Connection<Item>>;
   items: Item[];

@@ -1,6 +1,6 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
+import { useQueries } from "@tanstack/react-query";
 import { Combine, Lightbulb } from "lucide-react";
 import Link from "next/link";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
@@ -8,6 +8,7 @@ import type { ReactNode } from "react";
 import { graphql } from "@/generated";
 import type { InsightKind, InsightListQuery } from "@/generated/graphql";
 import { ask } from "@/hub/client";
+import { usePages } from "@/hub/use-pages";
 import { useRights } from "@/hub/viewer";
 import { Byline, MemoryText } from "@/memories/memory-text";
 import { MemoryLink } from "@/memories/open-memory";
@@ -18,22 +19,30 @@ import { DialogButton } from "@/ui/dialog";
 import { OneOf } from "@/ui/filters";
 import { Page, Sheet } from "@/ui/page";
 import { Empty, Loaded } from "@/ui/states";
+import { Pager } from "@/ui/table";
 import { CrystalliseDialog } from "./merge-dialogs";
 
 const InsightList = graphql(`
-  query InsightList($kind: InsightKind, $limit: Int) {
-    insights(kind: $kind, limit: $limit) {
-      kind
-      summary
-      question
-      reviewId
-      memories {
-        ...MemoryText
+  query InsightList($kind: InsightKind!, $first: Int, $after: String) {
+    insightsOfKind(kind: $kind, first: $first, after: $after) {
+      nodes {
+        kind
+        summary
+        question
+        reviewId
+        memories {
+          ...MemoryText
+        }
       }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+      totalCount
     }
   }
 `);
-type Insight = InsightListQuery["insights"][number];
+type Insight = InsightListQuery["insightsOfKind"]["nodes"][number];
 
 const KINDS: Record<InsightKind, { tone: Tone; label: string }> = {
   FAILING: { tone: "danger", label: "Failing" },
@@ -44,19 +53,15 @@ const KINDS: Record<InsightKind, { tone: Tone; label: string }> = {
   STALE: { tone: "neutral", label: "Stale" },
 };
 const NAMES = Object.keys(KINDS) as InsightKind[];
+const FIRST_OF_EACH = 5;
+/** Further memories of one finding are listed by their titles. */
 const MOST_SHOWN = 4;
 
 export function InsightsPage(): ReactNode {
   const { manage, inspect } = useRights();
   const [kind, setKind] = useQueryState("kind", parseAsStringLiteral(NAMES));
-  const query = useQuery({
-    queryKey: ["insights", kind],
-    queryFn: async () => (await ask(InsightList, { kind, limit: kind ? 100 : 10 })).insights,
-  });
-  const options = NAMES.filter((name) => inspect || name !== "UNANSWERED").map((value) => ({
-    value,
-    label: KINDS[value].label,
-  }));
+  const kinds = NAMES.filter((name) => inspect || name !== "UNANSWERED");
+  const options = kinds.map((value) => ({ value, label: KINDS[value].label }));
   const actions = (
     <>
       <OneOf label="Kind" options={options} value={kind} onChange={setKind} />
@@ -69,29 +74,69 @@ export function InsightsPage(): ReactNode {
   );
   return (
     <Page title="Insights" actions={actions}>
-      <Sheet narrow>
-        <Loaded query={query} rows={8}>
-          {(insights) =>
-            insights.length === 0 ? (
-              <Empty icon={Lightbulb} title="Nothing needs a look">
-                Failing, contested, duplicated and stale memories show here, with fleets that
-                disagree and questions that find nothing.
-              </Empty>
-            ) : (
-              insights.map((insight) => (
-                <Finding
-                  key={
-                    insight.kind + (insight.question ?? insight.memories.map(({ id }) => id).join())
-                  }
-                  {...insight}
-                />
-              ))
-            )
-          }
-        </Loaded>
-      </Sheet>
+      {kind ? <OfKind key={kind} kind={kind} /> : <FirstOfEach kinds={kinds} />}
     </Page>
   );
+}
+
+function FirstOfEach({ kinds }: { kinds: InsightKind[] }): ReactNode {
+  const queries = useQueries({
+    queries: kinds.map((kind) => ({
+      queryKey: ["first insights", kind],
+      queryFn: async () => (await ask(InsightList, { kind, first: FIRST_OF_EACH })).insightsOfKind,
+    })),
+  });
+  return (
+    <Sheet narrow>
+      {queries.every(({ data }) => data?.totalCount === 0) && <NoFindings />}
+      {queries.map((query, index) => (
+        <Loaded key={kinds[index]} query={query} rows={1}>
+          {({ nodes, nodes: [first], totalCount }) => (
+            <>
+              <Findings insights={nodes} />
+              {first && totalCount > nodes.length && (
+                <Link className="link" href={`/insights?kind=${first.kind}`}>
+                  {KINDS[first.kind].label}: see all {totalCount.toLocaleString("en")}
+                </Link>
+              )}
+            </>
+          )}
+        </Loaded>
+      ))}
+    </Sheet>
+  );
+}
+
+function OfKind({ kind }: { kind: InsightKind }): ReactNode {
+  const pages = usePages(
+    ["insights", kind],
+    async (page) => (await ask(InsightList, { kind, ...page })).insightsOfKind,
+  );
+  return (
+    <>
+      <Sheet narrow key={pages.offset}>
+        <Loaded query={pages.query} rows={8}>
+          {({ nodes }) => (nodes.length === 0 ? <NoFindings /> : <Findings insights={nodes} />)}
+        </Loaded>
+      </Sheet>
+      <Pager pages={pages} />
+    </>
+  );
+}
+
+function NoFindings(): ReactNode {
+  return (
+    <Empty icon={Lightbulb} title="Nothing needs a look">
+      Failing, contested, duplicated and stale memories show here, with fleets that disagree and
+      questions that find nothing.
+    </Empty>
+  );
+}
+
+function Findings({ insights }: { insights: Insight[] }): ReactNode {
+  return insights.map((insight) => (
+    <Finding key={insight.question ?? insight.memories.map(({ id }) => id).join()} {...insight} />
+  ));
 }
 
 function Finding(insight: Insight): ReactNode {
@@ -124,6 +169,15 @@ function Finding(insight: Insight): ReactNode {
           </div>
         ))}
       </div>
+      <ul className="lines">
+        {memories.slice(MOST_SHOWN).map(({ id, title }) => (
+          <li key={id}>
+            <MemoryLink id={id} className="clip">
+              {title}
+            </MemoryLink>
+          </li>
+        ))}
+      </ul>
     </article>
   );
 }

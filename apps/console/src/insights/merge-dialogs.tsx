@@ -37,7 +37,7 @@ export function CrystalliseDialog({ memoryIds }: { memoryIds?: string[] }): Reac
       }}
     >
       <Loaded query={preview} rows={2}>
-        {({ merges, crystalliseNightly }) => (
+        {({ merges, remaining, crystalliseNightly }) => (
           <>
             <ul className="quote">
               {merges.length === 0 && <li className="muted">No two memories say the same.</li>}
@@ -47,6 +47,9 @@ export function CrystalliseDialog({ memoryIds }: { memoryIds?: string[] }): Reac
                   <small className="push fixed">from {sources.length}</small>
                 </li>
               ))}
+              {remaining > 0 && (
+                <li className="muted">{remaining} more wait for the next merge.</li>
+              )}
             </ul>
             {!memoryIds && (
               <Select

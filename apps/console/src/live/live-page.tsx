@@ -1,7 +1,7 @@
 "use client";
 
-import type { MemoryEvent } from "@memhub/client";
 import { Pause, Play, Radio } from "lucide-react";
+import Link from "next/link";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { toneOf } from "@/audit/actions";
@@ -12,15 +12,18 @@ import { MemoryLink } from "@/memories/open-memory";
 import { Badge, PiiBadge } from "@/ui/badges";
 import { SearchBox } from "@/ui/filters";
 import { Page } from "@/ui/page";
-import { Empty, Failure } from "@/ui/states";
+import { Empty, Failure, Loaded } from "@/ui/states";
+import { Pager } from "@/ui/table";
+import { exactly } from "@/ui/time";
 import { useShortcut } from "@/ui/use-shortcut";
-import { useFeed } from "./use-feed";
+import { useFeed, type Change } from "./use-feed";
 
 const clock = new Intl.DateTimeFormat("en", { timeStyle: "medium", hourCycle: "h23" });
+const day = new Intl.DateTimeFormat("en", { month: "short", day: "numeric" });
 
 export function LivePage(): ReactNode {
   const [about, setAbout] = useQueryState("about", { defaultValue: "" });
-  const { events, waiting, state, error, togglePause } = useFeed(
+  const { pages, waiting, state, error, togglePause } = useFeed(
     useMemoryFilter().filter,
     about.trim() || null,
   );
@@ -46,33 +49,53 @@ export function LivePage(): ReactNode {
         <SearchBox label="Only what is about…" value={about} onChange={setAbout} />
         <MemoryFilters without={["q", "status", "from"]} />
       </div>
-      <div className="scroll">
+      <div className="scroll" key={pages.offset}>
         {error && <Failure error={error} />}
-        {!error && events.length === 0 && (
-          <Empty icon={Radio} title="Listening">
-            Writes, edits, promotions and supersessions appear here as they happen.
-          </Empty>
-        )}
-        <ol className="feed" aria-label="Changes">
-          {events.map((event) => (
-            <Change key={event.cursor} event={event} />
-          ))}
-        </ol>
+        <Loaded query={pages.query}>
+          {({ nodes }) => (
+            <>
+              {!error && nodes.length === 0 && (
+                <Empty icon={Radio} title="Listening">
+                  Writes, edits, promotions and supersessions appear here as they happen.
+                </Empty>
+              )}
+              <ol className="feed" aria-label="Changes">
+                {nodes.map((change) => (
+                  <Row key={change.cursor} {...change} />
+                ))}
+              </ol>
+              {nodes.length > 0 && !pages.next && (
+                <p className="padded muted">
+                  Anything earlier is in{" "}
+                  <Link className="link" href="/audit">
+                    the audit trail
+                  </Link>
+                  .
+                </p>
+              )}
+            </>
+          )}
+        </Loaded>
       </div>
+      <Pager pages={pages} />
     </Page>
   );
 }
 
-function Change({ event: { action, at, memory, memoryId } }: { event: MemoryEvent }): ReactNode {
+function Row({ action, at, memory, memoryId }: Change): ReactNode {
+  const moment = new Date(at);
+  const today = moment.toDateString() === new Date().toDateString();
   return (
     <li>
-      <time dateTime={at}>{clock.format(new Date(at))}</time>
+      <time dateTime={at} title={exactly(at)}>
+        {(today ? clock : day).format(moment)}
+      </time>
       <span>
         <Badge tone={toneOf(action)}>{label(action.replace("memory.", "").toUpperCase())}</Badge>
       </span>
       <div className="stack close">
         <MemoryLink id={memoryId} className="clip">
-          {memory?.content ?? <span className="muted">A memory that you can no longer read</span>}
+          {memory?.content ?? <span className="muted">Text that you can no longer read</span>}
         </MemoryLink>
         {memory && (
           <Byline memory={memory}>

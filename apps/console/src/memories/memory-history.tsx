@@ -43,7 +43,7 @@ const MemoryExposure = graphql(`
         }
         lastShownAt
         times
-        revision
+        revisions
       }
       pageInfo {
         hasNextPage
@@ -71,10 +71,14 @@ export function Exposure({
         ) : (
           <div className="stack">
             <ul className="lines">
-              {nodes.map(({ actor, lastShownAt, times, revision }) => (
+              {nodes.map(({ actor, lastShownAt, times, revisions }) => (
                 <li key={actor.id}>
                   <ActorName actor={actor} />
-                  {revision < present && <Badge tone="warning">Saw revision {revision}</Badge>}
+                  {revisions.some((revision) => revision < present) && (
+                    <Badge tone={revisions.includes(present) ? "neutral" : "warning"}>
+                      Saw {revisions.length > 1 ? "revisions" : "revision"} {revisions.join(", ")}
+                    </Badge>
+                  )}
                   <small className="push fixed">
                     {count(times, "time")}, last <Time at={lastShownAt} />
                   </small>

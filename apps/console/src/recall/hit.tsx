@@ -7,10 +7,13 @@ import { Byline, MemoryText } from "@/memories/memory-text";
 import { MemoryLink } from "@/memories/open-memory";
 import { Badge, Status } from "@/ui/badges";
 import { DialogButton } from "@/ui/dialog";
+import { exactly } from "@/ui/time";
 
 interface HitProps {
   hit: LabRecallQuery["recall"]["hits"][number];
   rank: number;
+  /** Whether even the best hit is a weak match. */
+  weak: boolean;
   /** The highest score, which fills the bar. */
   best: number;
   onSettled: () => void;
@@ -19,6 +22,7 @@ interface HitProps {
 export function Hit({
   hit: { memory, score, contested, newer, explanation },
   rank,
+  weak,
   best,
   onSettled,
 }: HitProps): ReactNode {
@@ -66,15 +70,20 @@ export function Hit({
         <Byline memory={memory}>
           {memory.status !== "ACTIVE" && <Status status={memory.status} />}
           {contested && <Badge tone="danger">Contested</Badge>}
+          {newer.length > 0 && <Badge tone="warning">May be outdated</Badge>}
+          {weak && <Badge>Weak match</Badge>}
           <MemoryLink id={memory.id} className="link push">
             Open
           </MemoryLink>
         </Byline>
         {newer.map((update) => (
-          <div key={update.id} className="quote">
+          <div key={update.id} className="quote stack close">
+            <small>
+              <Badge tone="warning">Likely update</Badge> It dates from {exactly(update.occurredAt)}
+              , and the hit from {exactly(memory.occurredAt)}. Agents get both.
+            </small>
             <MemoryText of={update} />
             <Byline memory={update}>
-              <Badge tone="warning">Likely update</Badge>
               {manage && (
                 <DialogButton
                   className="ghost push"

@@ -1,6 +1,11 @@
-import { useQuery } from "@tanstack/react-query";
 import { FlaskConical, SearchX, TriangleAlert } from "lucide-react";
-import { parseAsBoolean, parseAsIsoDateTime, parseAsString, useQueryStates } from "nuqs";
+import {
+  parseAsBoolean,
+  parseAsInteger,
+  parseAsIsoDateTime,
+  parseAsString,
+  useQueryStates,
+} from "nuqs";
 import type { ReactNode } from "react";
 import { graphql } from "@/generated";
 import { ask } from "@/hub/client";
@@ -12,6 +17,7 @@ import { Sheet } from "@/ui/page";
 import { Empty, Loaded, Notice } from "@/ui/states";
 import { exactly, localInput } from "@/ui/time";
 import { Hit } from "./hit";
+import { useReadOnce } from "./use-read-once";
 
 const LabRecall = graphql(`
   query LabRecall($input: RecallInput!) {
@@ -19,6 +25,7 @@ const LabRecall = graphql(`
       keywordsOnly
       confidence
       weak
+      reranked
       hits {
         score
         contested
@@ -57,12 +64,21 @@ const PARAMETERS = {
   as: parseAsString,
   endUser: parseAsString,
   at: parseAsIsoDateTime,
+  validAt: parseAsIsoDateTime,
+  rerank: parseAsBoolean,
+  limit: parseAsInteger,
   superseded: parseAsBoolean.withDefault(false),
 };
 
+const RERANKING = [
+  { value: "", label: "As the profile says" },
+  { value: "true", label: "On" },
+  { value: "false", label: "Off" },
+];
+
 export function Lab(): ReactNode {
   const [asked, setAsked] = useQueryStates(PARAMETERS, { history: "push" });
-  const { q, as, endUser, at, superseded } = asked;
+  const { q, as, endUser, at, validAt, rerank, limit, superseded } = asked;
   const { inspect } = useRights();
   const agents = useAgents().data;
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
@@ -71,17 +87,17 @@ export function Lab(): ReactNode {
     asAgent: as,
     endUser,
     asOf: at?.toISOString(),
+    validAt: validAt?.toISOString(),
+    rerank,
+    limit,
     includeSuperseded: superseded,
     timeZone,
   };
-  // Each recall leaves a receipt, so one is made only when someone asks.
-  const answer = useQuery({
-    queryKey: ["recall", input],
-    queryFn: async () => (await ask(LabRecall, { input })).recall,
-    enabled: q !== "",
-    staleTime: "static",
-    gcTime: 0,
-  });
+  const answer = useReadOnce(
+    ["recall", input],
+    async () => (await ask(LabRecall, { input })).recall,
+    q !== "",
+  );
   const submit = (form: FormData): void => {
     const values = Object.fromEntries(form) as Record<string, string>;
     const next = {
@@ -89,6 +105,9 @@ export function Lab(): ReactNode {
       as: values.as || null,
       endUser: values.endUser || null,
       at: values.at ? new Date(values.at) : null,
+      validAt: values.validAt ? new Date(values.validAt) : null,
+      rerank: values.rerank ? values.rerank === "true" : null,
+      limit: values.limit ? Number(values.limit) : null,
       superseded: !!values.superseded,
     };
     if (JSON.stringify(next) === JSON.stringify(asked)) void answer.refetch();
@@ -134,13 +153,39 @@ export function Lab(): ReactNode {
             defaultValue={endUser ?? ""}
             placeholder="Nobody"
           />
+          <Select
+            label="Reranker"
+            name="rerank"
+            options={RERANKING}
+            defaultValue={`${rerank ?? ""}`}
+          />
+        </div>
+        <div className="fields">
           <Input
             label="At a past moment"
+            hint="What the hub held then."
             name="at"
             data-field="asOf"
             type="datetime-local"
             step={1}
             defaultValue={at ? localInput(at) : ""}
+          />
+          <Input
+            label="True at"
+            hint="What was so then, by all that is known."
+            name="validAt"
+            type="datetime-local"
+            step={1}
+            defaultValue={validAt ? localInput(validAt) : ""}
+          />
+          <Input
+            label="Most hits"
+            name="limit"
+            type="number"
+            min={1}
+            max={100}
+            defaultValue={limit ?? ""}
+            placeholder="As the profile says, or 10"
           />
         </div>
         <div className="row">
@@ -159,7 +204,7 @@ export function Lab(): ReactNode {
         </Empty>
       ) : (
         <Loaded query={answer}>
-          {({ hits, keywordsOnly, confidence, weak }) => (
+          {({ found: { hits, keywordsOnly, confidence, weak, reranked } }) => (
             <>
               {keywordsOnly && (
                 <Notice tone="warning" icon={TriangleAlert}>
@@ -168,13 +213,23 @@ export function Lab(): ReactNode {
               )}
               {weak && hits.length > 0 && (
                 <Notice tone="warning" icon={TriangleAlert}>
-                  The best match is weak (confidence {confidence.toFixed(2)}), and agents are told
-                  so.
+                  <strong>These are weak matches.</strong> None may answer the question, and agents
+                  are told so.
+                </Notice>
+              )}
+              {rerank && !reranked && hits.length > 1 && (
+                <Notice tone="warning" icon={TriangleAlert}>
+                  The reranker didn't answer, so this is the usual order. Its model may be off, or
+                  still loading.
                 </Notice>
               )}
               <p className="muted" role="status">
                 {count(hits.length, "hit")} for {asker ?? "you"}
+                {endUser && <bdi>, serving {endUser}</bdi>}
                 {at && `, from what the hub held on ${exactly(at)}`}
+                {validAt && `, true on ${exactly(validAt)}`}
+                {reranked && ", reranked"}
+                {hits.length > 0 && `. Confidence ${confidence.toFixed(2)}`}
               </p>
               {hits.length === 0 && (
                 <Empty icon={SearchX} title="Nothing related">
@@ -187,6 +242,7 @@ export function Lab(): ReactNode {
                     onSettled={() => void answer.refetch()}
                     key={hit.memory.id}
                     hit={hit}
+                    weak={weak}
                     rank={index + 1}
                     best={Math.max(...hits.map(({ score }) => score))}
                   />

@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import { Lock, SearchX } from "lucide-react";
 import Link from "next/link";
 import { useQueryState } from "nuqs";
@@ -15,6 +14,7 @@ import { Facts, Section } from "@/ui/page";
 import { Pane } from "@/ui/pane";
 import { Empty, Loaded, Notice } from "@/ui/states";
 import { Time } from "@/ui/time";
+import { useReadOnce } from "./use-read-once";
 
 const ReceiptReplay = graphql(`
   query ReceiptReplay($id: ID!, $inFull: Boolean!) {
@@ -29,9 +29,13 @@ const ReceiptReplay = graphql(`
         items {
           memoryId
           revision
+          history {
+            statusThen
+            statusNow
+            editedAt
+          }
           shown @include(if: $inFull) {
             content
-            validTo
             piiSpans {
               kind
               start
@@ -49,24 +53,20 @@ type Receipt = ReceiptReplayQuery["receipts"]["nodes"][number];
 export function Replay(): ReactNode {
   const [id, open] = useQueryState("receipt");
   const { inspect } = useRights();
-  // A replay is audited, so it is read once, and not again whenever the hub changes.
-  const query = useQuery({
-    queryKey: ["replay", id],
-    queryFn: async () =>
-      (await ask(ReceiptReplay, { id: id ?? "", inFull: inspect })).receipts.nodes[0] ?? null,
-    enabled: !!id,
-    staleTime: "static",
-    gcTime: 0,
-  });
+  const query = useReadOnce(
+    ["replay", id, inspect],
+    async () => (await ask(ReceiptReplay, { id: id ?? "", inFull: inspect })).receipts.nodes[0],
+    !!id,
+  );
   if (!id) return null;
   return (
     <Pane
       title="Replay"
       onClose={() => open(null)}
-      actions={query.data && <AskAgain receipt={query.data} />}
+      actions={query.data?.found && <AskAgain receipt={query.data.found} />}
     >
       <Loaded query={query}>
-        {(receipt) =>
+        {({ found: receipt }) =>
           receipt ? (
             <Body receipt={receipt} inFull={inspect} />
           ) : (
@@ -110,8 +110,8 @@ function Body({
       <Section title="What was shown, in order">
         {items.length === 0 && <p className="muted">Nothing.</p>}
         <ol className="stack">
-          {items.map(({ memoryId, revision, shown }, index) => (
-            <li key={memoryId} className="card memory-card">
+          {items.map(({ memoryId, revision, history, shown }, index) => (
+            <li key={index} className="card memory-card">
               {shown ? (
                 <MemoryText of={shown} />
               ) : (
@@ -119,15 +119,36 @@ function Body({
               )}
               <div className="meta">
                 #{index + 1}, revision {revision}
-                {shown?.validTo && <Badge tone="warning">Revised since</Badge>}
-                <MemoryLink id={memoryId} className="link push">
-                  As it is now
-                </MemoryLink>
+                {history && <History {...history} shownAt={at} />}
+                {history && (
+                  <MemoryLink id={memoryId} className="link push">
+                    As it is now
+                  </MemoryLink>
+                )}
               </div>
             </li>
           ))}
         </ol>
       </Section>
+    </>
+  );
+}
+
+type HistoryProps = NonNullable<Receipt["items"][number]["history"]> & { shownAt: string };
+
+/** What was already so when the memory was shown, and what has happened to it since. */
+function History({ statusThen, statusNow, editedAt, shownAt }: HistoryProps): ReactNode {
+  const editedBefore = editedAt && new Date(editedAt) <= new Date(shownAt);
+  return (
+    <>
+      {statusThen !== "ACTIVE" && <Badge tone="danger">{label(statusThen)} at the time</Badge>}
+      {editedBefore && <Badge tone="danger">An earlier text at the time</Badge>}
+      {editedAt && !editedBefore && <Badge tone="warning">Edited since</Badge>}
+      {statusNow !== statusThen && (
+        <Badge tone={statusNow === "ACTIVE" ? "success" : "warning"}>
+          {label(statusNow)} since
+        </Badge>
+      )}
     </>
   );
 }

@@ -7,7 +7,8 @@ import { Loaded } from "@/ui/states";
 
 const RETIREMENTS = {
   Deprecate: "Agents no longer get it. A roll-back puts it into use again.",
-  Quarantine: "Agents no longer get it, and the same content can't be proposed again.",
+  Quarantine:
+    "Agents no longer get it, and the same content can't be proposed again until an admin releases it.",
   Erase: "Every version and file is destroyed. This can't be undone.",
 };
 
@@ -45,6 +46,34 @@ export function RollBackDialog(input: { id: string; version: number }): ReactNod
       onSubmit={async ({ reason }) => {
         await hub().rollBackSkill({ ...input, reason });
         return `Version ${input.version} is live.`;
+      }}
+    >
+      <Reason />
+    </FormDialog>
+  );
+}
+
+const RELEASES = {
+  live: "Agents get it again from now on.",
+  earlier: "Another version is live, and stays so. You can then roll back to this one.",
+  review: "It was never approved, so it goes to the inbox for a decision.",
+};
+
+interface ReleaseProps {
+  id: string;
+  version: number;
+  to: keyof typeof RELEASES;
+}
+
+export function ReleaseDialog({ to, ...input }: ReleaseProps): ReactNode {
+  return (
+    <FormDialog
+      title={`Release version ${input.version} from quarantine?`}
+      description={RELEASES[to]}
+      submit="Release"
+      onSubmit={async ({ reason }) => {
+        await hub().releaseSkill({ ...input, reason });
+        return `Released version ${input.version}${to === "review" ? " to the inbox" : ""}.`;
       }}
     >
       <Reason />

@@ -34,11 +34,8 @@ const SkillInFull = graphql(`
       sources {
         ...MemoryRow
       }
-      evidence(first: 50) {
+      evidence(first: 0) {
         totalCount
-        nodes {
-          ...Sighting
-        }
       }
     }
   }
@@ -81,7 +78,7 @@ function Parts(version: Version): ReactNode {
       )}
       {part === "files" && <Files {...version} />}
       {part === "changes" && <Changes versionId={id} />}
-      {part === "evidence" && <Evidence sightings={evidence.nodes} />}
+      {part === "evidence" && <Evidence id={id} of="skillVersion" />}
       {part === "evidence" && <Sources memories={sources} />}
     </>
   );

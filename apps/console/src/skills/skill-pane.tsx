@@ -15,7 +15,7 @@ import { Section } from "@/ui/page";
 import { Pane } from "@/ui/pane";
 import { Empty, Loaded } from "@/ui/states";
 import { Time } from "@/ui/time";
-import { RetireDialog, RollBackDialog } from "./skill-dialogs";
+import { ReleaseDialog, RetireDialog, RollBackDialog } from "./skill-dialogs";
 import { SkillFolder } from "./skill-folder";
 import { Standing } from "./skill-status";
 
@@ -75,7 +75,9 @@ export function SkillPane(): ReactNode {
   );
 }
 
-function Actions({ id, status, viewerCanDeprecate }: Skill): ReactNode {
+function Actions(skill: Skill): ReactNode {
+  const { id, status, current, versions, viewerCanDeprecate } = skill;
+  const shown = versions.find((each) => each.id === current.id);
   const { decide, manage } = useRights();
   const { show } = useOverlays();
   const retire = (how: "Quarantine" | "Erase") => () => show(<RetireDialog id={id} how={how} />);
@@ -84,6 +86,7 @@ function Actions({ id, status, viewerCanDeprecate }: Skill): ReactNode {
       {viewerCanDeprecate && status === "ACTIVE" && (
         <DialogButton dialog={<RetireDialog id={id} how="Deprecate" />}>Deprecate</DialogButton>
       )}
+      {shown && <Release skill={skill} version={shown} />}
       <Menu
         label="More actions"
         items={[
@@ -100,7 +103,28 @@ function Actions({ id, status, viewerCanDeprecate }: Skill): ReactNode {
   );
 }
 
-function Body({ id, current, versions, viewerCanRollBack }: Skill): ReactNode {
+interface ReleaseProps {
+  skill: Skill;
+  version: Skill["versions"][number];
+  className?: string;
+}
+
+function Release({ skill, version, className }: ReleaseProps): ReactNode {
+  const { manage } = useRights();
+  if (!manage || version.status !== "QUARANTINED") return null;
+  const to = !version.approvedAt ? "review" : skill.status === "ACTIVE" ? "earlier" : "live";
+  return (
+    <DialogButton
+      className={className}
+      dialog={<ReleaseDialog id={skill.id} version={version.number} to={to} />}
+    >
+      Release
+    </DialogButton>
+  );
+}
+
+function Body(skill: Skill): ReactNode {
+  const { id, current, versions, viewerCanRollBack } = skill;
   const [chosen, choose] = useQueryState("version");
   const shown =
     versions.find((each) => each.id === chosen) ?? versions.find((each) => each.id === current.id);
@@ -122,31 +146,40 @@ function Body({ id, current, versions, viewerCanRollBack }: Skill): ReactNode {
       <SkillFolder versionId={shown.id} />
       <Section title="Versions">
         <ul className="lines">
-          {versions.map(({ id: versionId, number, status, createdAt, approvedAt, review }) => (
-            <li key={versionId}>
-              <button
-                className="link"
-                aria-current={versionId === shown.id}
-                onClick={() => choose(versionId)}
-              >
-                Version {number}
-              </button>
-              <Standing status={status} />
-              <small>
-                <Time at={createdAt} />
-              </small>
-              {status === "PROPOSED" && review && (
-                <Link className="button push" href={`/inbox?review=${review.id}`}>
-                  Review
-                </Link>
-              )}
-              {viewerCanRollBack && status === "DEPRECATED" && approvedAt && (
-                <DialogButton className="push" dialog={<RollBackDialog id={id} version={number} />}>
-                  Roll back to this
-                </DialogButton>
-              )}
-            </li>
-          ))}
+          {versions.map((version) => {
+            const { id: versionId, number, status, createdAt, approvedAt, review } = version;
+            return (
+              <li key={versionId}>
+                <button
+                  className="link"
+                  aria-current={versionId === shown.id}
+                  onClick={() => choose(versionId)}
+                >
+                  Version {number}
+                </button>
+                <Standing status={status} />
+                <small>
+                  <Time at={createdAt} />
+                </small>
+                {status === "PROPOSED" && review && (
+                  <Link className="button push" href={`/inbox?review=${review.id}`}>
+                    Review
+                  </Link>
+                )}
+                {viewerCanRollBack && status === "DEPRECATED" && approvedAt && (
+                  <DialogButton
+                    className="push"
+                    dialog={<RollBackDialog id={id} version={number} />}
+                  >
+                    Roll back to this
+                  </DialogButton>
+                )}
+                {versionId !== current.id && (
+                  <Release skill={skill} version={version} className="push" />
+                )}
+              </li>
+            );
+          })}
         </ul>
       </Section>
     </>

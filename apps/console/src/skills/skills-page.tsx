@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 import type { Client } from "@memhub/client";
 import { hub } from "@/hub/client";
 import type { NodeOf } from "@/hub/directory";
-import { usePages } from "@/hub/use-pages";
+import { PAGE_SIZE, usePages } from "@/hub/use-pages";
 import { optionsOf } from "@/hub/vocabulary";
 import { ActorName, Audience } from "@/ui/badges";
 import { OneOf, SearchBox } from "@/ui/filters";
@@ -65,7 +65,7 @@ function Catalogue(): ReactNode {
   const [status, setStatus] = useQueryState("status", parseAsStringLiteral(SKILL_STATUSES));
   const pages = usePages(["skills", query, status], async (page) => {
     if (!query.trim()) return hub().skills({ ...page, statuses: status && [status] });
-    const nodes = (await hub().searchSkills({ query, limit: 20 })).map(({ skill }) => skill);
+    const nodes = (await hub().searchSkills({ query, limit: PAGE_SIZE })).map(({ skill }) => skill);
     return { nodes, totalCount: nodes.length, pageInfo: { hasNextPage: false } };
   });
   const empty = (

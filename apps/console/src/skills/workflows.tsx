@@ -100,7 +100,7 @@ export function WorkflowPane(): ReactNode {
                 )}
               </div>
               <Section title="Evidence">
-                <Evidence sightings={workflow.evidence.nodes} />
+                <Evidence id={id} of="workflow" />
               </Section>
             </>
           ) : (

@@ -9,7 +9,7 @@ import { Choices, Input, Select, type Option } from "@/ui/fields";
 type NewWebhook = Parameters<Client["createWebhook"]>[0];
 
 const TOPICS: Option<NewWebhook["topic"]>[] = [
-  { value: "REVIEWS", label: "Reviews", hint: "A review is opened or decided" },
+  { value: "REVIEWS", label: "Reviews", hint: "A review is opened, decided or withdrawn" },
   {
     value: "MEMORY_EVENTS",
     label: "Memory events",

@@ -1,24 +1,49 @@
 "use client";
 
-import type { Client } from "@memhub/client";
-import { Plus, Webhook as WebhookIcon } from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import { Plus, SearchX, Webhook as WebhookIcon } from "lucide-react";
 import { useQueryState } from "nuqs";
-import type { ReactNode } from "react";
-import { hub } from "@/hub/client";
-import type { NodeOf } from "@/hub/directory";
-import { usePages } from "@/hub/use-pages";
+import { useEffect, type ReactNode } from "react";
+import { graphql } from "@/generated";
+import type { WebhookListQuery } from "@/generated/graphql";
+import { cache } from "@/hub/cache";
+import { ask, hub } from "@/hub/client";
+import { NOTHING, usePages } from "@/hub/use-pages";
 import { useRights } from "@/hub/viewer";
 import { count, label } from "@/hub/vocabulary";
 import { ActorName, Badge } from "@/ui/badges";
 import { DialogButton } from "@/ui/dialog";
 import { Facts, Page, Section } from "@/ui/page";
 import { Pane } from "@/ui/pane";
-import { Empty } from "@/ui/states";
-import { PagedTable, type Column } from "@/ui/table";
+import { Empty, Loaded } from "@/ui/states";
+import { PagedTable, Pager, type Column } from "@/ui/table";
 import { Time } from "@/ui/time";
 import { CreateWebhookDialog, DeleteWebhookDialog, PauseWebhookDialog } from "./webhook-dialogs";
 
-type Webhook = NodeOf<Client["webhooks"]>;
+const WebhookList = graphql(`
+  query WebhookList($first: Int, $after: String) {
+    webhooks(first: $first, after: $after) {
+      nodes {
+        id
+        url
+        topic
+        failures
+        pausedAt
+        owner {
+          ...Who
+        }
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+      totalCount
+    }
+  }
+`);
+type Webhook = WebhookListQuery["webhooks"]["nodes"][number];
+
+const POLL_MS = 3_000;
 
 const COLUMNS: Column<Webhook>[] = [
   { header: "Receiver", cell: ({ url }) => <code>{url}</code> },
@@ -35,8 +60,16 @@ const COLUMNS: Column<Webhook>[] = [
 export function WebhooksPage(): ReactNode {
   const { manage } = useRights();
   const [openId, open] = useQueryState("webhook");
-  const pages = usePages(["webhooks"], (page) => hub().webhooks(page));
-  const webhook = pages.items.find(({ id }) => id === openId);
+  const pages = usePages(["webhooks"], async (page) => (await ask(WebhookList, page)).webhooks);
+  // A delivery is no change to the audit chain, so nothing else would read these again.
+  useEffect(() => {
+    if (!pages.query.isSuccess) return undefined;
+    const timer = setInterval(() => {
+      if (document.hidden) return;
+      void cache.invalidateQueries({ queryKey: ["webhooks"] }, { cancelRefetch: false });
+    }, POLL_MS);
+    return () => clearInterval(timer);
+  }, [pages.query.isSuccess]);
   const create = (
     <DialogButton dialog={<CreateWebhookDialog />}>
       <Plus /> New webhook
@@ -59,15 +92,7 @@ export function WebhooksPage(): ReactNode {
           onOpen={({ id }) => open(id)}
         />
       </Page>
-      {webhook && (
-        <Pane
-          title="Webhook"
-          onClose={() => open(null)}
-          actions={manage && <Actions {...webhook} />}
-        >
-          <Detail {...webhook} />
-        </Pane>
-      )}
+      {openId && <WebhookPane key={openId} id={openId} onClose={() => open(null)} />}
     </>
   );
 }
@@ -94,39 +119,74 @@ function Actions({ id, pausedAt }: Webhook): ReactNode {
   );
 }
 
-function Detail(webhook: Webhook): ReactNode {
-  const { url, topic, owner, question, filter, createdAt, deliveries } = webhook;
+function WebhookPane({ id, onClose }: { id: string; onClose: () => unknown }): ReactNode {
+  const { manage } = useRights();
+  const query = useQuery({
+    queryKey: ["webhooks", "one", id],
+    queryFn: () => hub().webhook({ id, first: 0 }),
+  });
   return (
-    <>
-      <h2>{url}</h2>
-      <Facts>
-        {{
-          State: <State {...webhook} />,
-          Topic: label(topic),
-          "Reads as": <ActorName actor={owner} />,
-          About: question,
-          Filter: filter != null && <pre>{JSON.stringify(filter, null, 2)}</pre>,
-          Created: <Time at={createdAt} exact />,
-        }}
-      </Facts>
-      <Section title="Latest deliveries">
-        {deliveries.nodes.length === 0 && <p className="muted">Nothing has been sent.</p>}
-        <ul className="lines">
-          {deliveries.nodes.map(({ id, status, error, attempt, durationMs, at }) => (
-            <li key={id}>
-              <Badge tone={status && status < 300 ? "success" : "danger"}>
-                {status ?? "No answer"}
-              </Badge>
-              <span className="clip" title={error ?? undefined}>
-                {error}
-              </span>
-              <small className="push fixed">
-                Attempt {attempt}, {durationMs} ms, <Time at={at} />
-              </small>
-            </li>
-          ))}
-        </ul>
-      </Section>
-    </>
+    <Pane
+      title="Webhook"
+      onClose={onClose}
+      actions={manage && query.data && <Actions {...query.data} />}
+    >
+      <Loaded query={query}>
+        {(webhook) =>
+          webhook ? (
+            <>
+              <h2>{webhook.url}</h2>
+              <Facts>
+                {{
+                  State: <State {...webhook} />,
+                  Topic: label(webhook.topic),
+                  "Reads as": <ActorName actor={webhook.owner} />,
+                  About: webhook.question,
+                  Filter: webhook.filter != null && (
+                    <pre>{JSON.stringify(webhook.filter, null, 2)}</pre>
+                  ),
+                  Created: <Time at={webhook.createdAt} exact />,
+                }}
+              </Facts>
+              <Deliveries id={id} />
+            </>
+          ) : (
+            <Empty icon={SearchX} title="No such webhook" />
+          )
+        }
+      </Loaded>
+    </Pane>
+  );
+}
+
+function Deliveries({ id }: { id: string }): ReactNode {
+  const pages = usePages(
+    ["webhooks", "deliveries", id],
+    async (page) => (await hub().webhook({ id, ...page }))?.deliveries ?? NOTHING,
+  );
+  return (
+    <Section title="Latest deliveries">
+      <Loaded query={pages.query} rows={3}>
+        {({ nodes }) => (
+          <ul className="lines">
+            {nodes.length === 0 && <li className="muted">Nothing has been sent.</li>}
+            {nodes.map(({ id, status, error, attempt, durationMs, at }) => (
+              <li key={id}>
+                <Badge tone={status && status < 300 ? "success" : "danger"}>
+                  {status ?? "No answer"}
+                </Badge>
+                <span className="clip" title={error ?? undefined}>
+                  {error}
+                </span>
+                <small className="push fixed">
+                  Attempt {attempt}, {durationMs} ms, <Time at={at} />
+                </small>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Loaded>
+      {(pages.next ?? pages.previous) && <Pager pages={pages} />}
+    </Section>
   );
 }
