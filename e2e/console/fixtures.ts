@@ -32,7 +32,11 @@ export const test = base.extend<Fixtures>({
     async ({}, use) => {
       const cleanUps: (() => Promise<void>)[] = [];
       const start = async () => {
-        const env = { ...(await freshEnvironment()), MEMHUB_OPERATOR_KEY: OPERATOR_KEY };
+        const env = {
+          ...(await freshEnvironment()),
+          MEMHUB_OPERATOR_KEY: OPERATOR_KEY,
+          MEMHUB_WEBHOOK_ALLOW: "127.0.0.1/32",
+        };
         const browser = await launchBrowser();
         cleanUps.push(() => browser.close());
         const { url } = await startHub({ env, onEnd: (stop) => cleanUps.push(stop) });
