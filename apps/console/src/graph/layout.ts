@@ -36,7 +36,7 @@ export interface Layout {
 export type Measure = (text: string) => number;
 
 export const RADIUS = 17;
-export const LINE = 18;
+const LINE = 18;
 const LONGEST_NAME = 28;
 const GAP = 12;
 const TICKS = 300;
@@ -73,14 +73,19 @@ export function layOut({ entities, relations }: Graph, measure: Measure): Layout
     .stop()
     .tick(TICKS);
 
+  // A node keeps a whole rectangle from other nodes, but only its circle and its name from a label.
+  const plots: Box[] = [];
   const taken: Box[] = [];
-  const isFree = (box: Box): boolean => !taken.some((other) => overlap(box, other));
   for (const node of nodes) {
     const width = Math.max(measure(node.caption), 2 * RADIUS) + GAP;
     const wanted = { x: node.x * STRETCH, y: node.y, width, height: 2 * RADIUS + LINE + GAP / 2 };
-    const box = nearest(wanted, isFree);
-    taken.push(box);
-    [node.x, node.y] = [box.x, box.y - LINE / 2];
+    const plot = nearest(wanted, plots);
+    plots.push(plot);
+    const [x, y] = [plot.x, plot.y - LINE / 2];
+    Object.assign(node, { x, y });
+    const across = 2 * RADIUS + GAP / 2;
+    taken.push({ x, y, width: across, height: across });
+    taken.push({ x, y: y + RADIUS + LINE / 2, width, height: LINE + 2 });
   }
   for (const edge of edges) {
     const { source, target } = edge;
@@ -88,9 +93,9 @@ export function layOut({ entities, relations }: Graph, measure: Measure): Layout
     const box = STOPS.map((stop) => ({
       x: source.x + stop * (target.x - source.x),
       y: source.y + stop * (target.y - source.y),
-      width: measure(text) + GAP / 2,
+      width: measure(text),
       height: LINE,
-    })).find(isFree);
+    })).find((each) => isClear(each, taken));
     if (!text || !box) continue;
     taken.push(box);
     edge.label = { x: box.x, y: box.y, text };
@@ -125,18 +130,20 @@ function shortened(text: string): string {
   return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME).join("")}…` : text;
 }
 
-function overlap(a: Box, b: Box): boolean {
-  return (
-    2 * Math.abs(a.x - b.x) < a.width + b.width && 2 * Math.abs(a.y - b.y) < a.height + b.height
+function isClear(a: Box, others: Box[]): boolean {
+  return others.every(
+    (b) =>
+      2 * Math.abs(a.x - b.x) >= a.width + b.width ||
+      2 * Math.abs(a.y - b.y) >= a.height + b.height,
   );
 }
 
 /** The first free place on a spiral that widens from the one wanted. */
-function nearest(wanted: Box, isFree: (box: Box) => boolean): Box {
+function nearest(wanted: Box, others: Box[]): Box {
   for (let step = 0; ; step++) {
     const [distance, angle] = [6 * Math.sqrt(step), 2.4 * step];
     const x = wanted.x + distance * Math.cos(angle);
     const box = { ...wanted, x, y: wanted.y + distance * Math.sin(angle) };
-    if (isFree(box)) return box;
+    if (isClear(box, others)) return box;
   }
 }

@@ -88,11 +88,12 @@ export function useFeed(filter: MemoryFilter, question: string | null): Feed {
 }
 
 const ChangedMemories = graphql(`
-  query ChangedMemories($ids: [ID!], $statuses: [MemoryStatus!]) {
+  query ChangedMemories($ids: [ID!], $statuses: [MemoryStatus!], $earlier: Boolean!) {
     memories(first: 50, filter: { ids: $ids, statuses: $statuses }) {
       nodes {
         ...MemoryRow
-        revisions {
+        content
+        revisions @include(if: $earlier) {
           revision
           content
           pii
@@ -108,14 +109,25 @@ const ChangedMemories = graphql(`
 `);
 
 async function withMemories(events: Heard[]): Promise<Change[]> {
-  if (events.length === 0) return [];
-  const ids = [...new Set(events.map(({ memoryId }) => memoryId))];
-  const { nodes } = (await ask(ChangedMemories, { ids, statuses: STATUSES })).memories;
-  return events.map((event) => {
-    const now = nodes.find(({ id }) => id === event.memoryId);
-    const then = now?.revisions.find(({ revision }) => revision === event.revision);
-    return { ...event, memory: now && then ? { ...now, ...then } : null };
-  });
+  const read = async (wanted: Heard[], earlier: boolean) => {
+    const ids = [...new Set(wanted.map(({ memoryId }) => memoryId))];
+    if (ids.length === 0) return [];
+    return (await ask(ChangedMemories, { ids, statuses: STATUSES, earlier })).memories.nodes;
+  };
+  const present = await read(events, false);
+  const revisedSince = events.filter(({ memoryId, revision }) =>
+    present.some((memory) => memory.id === memoryId && memory.revision !== revision),
+  );
+  const earlier = (await read(revisedSince, true)).flatMap((memory) =>
+    (memory.revisions ?? []).map((revision) => ({ ...memory, ...revision })),
+  );
+  const versions = [...present, ...earlier];
+  return events.map((event) => ({
+    ...event,
+    memory:
+      versions.find(({ id, revision }) => id === event.memoryId && revision === event.revision) ??
+      null,
+  }));
 }
 
 const EarlierEvents = graphql(`
