@@ -41,6 +41,7 @@ const FIELDS: Record<string, [needs: Needs, call: string, event?: string]> = {
   workflow: ["ANYONE", `(id: $workflow) ${TYPE}`],
   workflows: ["ANYONE", PAGE],
   privacyPolicy: ["VIEWER", TYPE],
+  rescanPreview: ["ADMIN", TYPE],
   receiptUsage: ["VIEWER", TYPE],
   retentionPolicy: ["VIEWER", TYPE],
   retentionPreview: ["ADMIN", `(input: { purgeForgottenAfterDays: 30 }) ${TYPE}`],

@@ -58,18 +58,30 @@ export class RevertCounts {
 
   @Required(() => Int, "Older memories that it forgot or archived.")
   restored!: number;
+
+  @Required(
+    () => Int,
+    "Older memories that may keep an edit of the agent's, because someone else has edited them since.",
+  )
+  skipped!: number;
 }
 
 @ObjectType({ description: "What a revert would change.", simpleResolvers: true })
 class RevertPreview extends RevertCounts {
   @Required(() => [Memory], "The newest 20 of the memories that would be forgotten.")
   sample!: Memory[];
+
+  @Required(() => [Memory], "The first 100 of the `skipped` memories, for a person to look over.")
+  skippedMemories!: Memory[];
 }
 
 @ObjectType({ description: "A revert that was carried out.", simpleResolvers: true })
 class RevertAgentPayload extends RevertCounts {
   @Required(() => ID, "Pass this to `restoreMemories` to bring back what was forgotten.")
   batchId!: string;
+
+  @Required(() => [Memory], "The first 100 of the `skipped` memories, for a person to look over.")
+  skippedMemories!: Memory[];
 }
 
 @Resolver()
@@ -88,7 +100,7 @@ export class UndoResolver {
   revertPreview(
     @Ctx() { hub, caller }: Context,
     @Args(() => RevertPreviewArgs) args: RevertPreviewArgs,
-  ): Promise<memories.RevertCounts & { sample: core.DeliveredMemory[] }> {
+  ): Promise<memories.RevertCounts & memories.Skipped & { sample: core.DeliveredMemory[] }> {
     return memories.previewRevert(hub, caller, args);
   }
 
@@ -99,7 +111,7 @@ export class UndoResolver {
   revertAgent(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => RevertAgentInput) input: RevertAgentInput,
-  ): Promise<RevertAgentPayload> {
+  ): Promise<memories.RevertCounts & memories.Skipped & { batchId: string }> {
     return memories.revertAgent(hub, caller, input);
   }
 }

@@ -70,7 +70,10 @@ export class WriteResolver {
     return memories.rememberMany(hub, caller, inputs);
   }
 
-  @Mutation(() => Memory, { description: "Edits a memory, keeping the revision before." })
+  @Mutation(() => Memory, {
+    description:
+      "Edits a memory, keeping the revision before. An edit that needs approval leaves an active memory as it is, with a `heldEdit`.",
+  })
   updateMemory(
     @Ctx() { hub, caller }: Context,
     @Arg("input", () => UpdateMemoryInput) input: UpdateMemoryInput,

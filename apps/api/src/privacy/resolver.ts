@@ -4,6 +4,7 @@ import {
   Arg,
   Args,
   Ctx,
+  ID,
   InputType,
   Int,
   Mutation,
@@ -54,6 +55,30 @@ class SetPrivacyPolicyInput {
   reason?: string | null;
 }
 
+@ObjectType({
+  description: "What a rescan would do to the next 500 stored memories.",
+  simpleResolvers: true,
+})
+class RescanPreview {
+  @Required(() => Int, "How many memories were checked.")
+  checked!: number;
+
+  @Required(() => Int, "Those in which personal data would be replaced for good.")
+  masked!: number;
+
+  @Required(() => Int, "Those that would be out of use until a person releases them.")
+  held!: number;
+
+  @Required(
+    () => Int,
+    "Open reviews that would be withdrawn, because one of their memories is held.",
+  )
+  withdrawn!: number;
+
+  @Optional(() => ID, "Pass this as `after` for the next ones. Null once all are checked.")
+  next!: string | null;
+}
+
 @Resolver()
 export class PrivacyResolver {
   @Query(() => [PrivacyRule], {
@@ -81,6 +106,17 @@ export class PrivacyResolver {
     @Args(() => OneMemoryArgs) args: OneMemoryArgs,
   ): Promise<core.DeliveredMemory> {
     return privacy.revealMemory(hub, caller, args);
+  }
+
+  @Query(() => RescanPreview, {
+    description: "Shows what `rescanMemories` would do to memories, a step at a time. For admins.",
+  })
+  rescanPreview(
+    @Ctx() { hub, caller }: Context,
+    @Arg("after", () => ID, { nullable: true, description: "The `next` of the step before." })
+    after: string | null,
+  ): Promise<privacy.RescanPreview> {
+    return privacy.previewRescan(hub, caller, { after });
   }
 
   @Mutation(() => Int, {

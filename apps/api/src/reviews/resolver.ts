@@ -24,7 +24,7 @@ import { Actor, Fleet, TrustTier } from "../identity/types.js";
 import { Scope } from "../memories/enums.js";
 import { Memory } from "../memories/types.js";
 import { SkillEditInput } from "../skills/inputs.js";
-import { Review, ReviewDecision, ReviewKind, ReviewStatus } from "./types.js";
+import { Comparison, Review, ReviewDecision, ReviewKind, ReviewStatus } from "./types.js";
 
 @ArgsType()
 class ReviewsArgs extends PageArgs {
@@ -160,6 +160,54 @@ export class ReviewResolver {
     @Root() { rivalId }: core.Review,
   ): Promise<core.DeliveredMemory | null> {
     return rivalId ? context.loadOne(memories.findMemories, rivalId) : null;
+  }
+
+  @FieldResolver(() => Memory, {
+    nullable: true,
+    description: "In an open `EDIT`, the memory as it would read once approved.",
+  })
+  async edit(
+    @Ctx() context: Context,
+    @Root() { id, kind }: core.Review,
+  ): Promise<core.DeliveredMemory | null> {
+    if (kind !== "EDIT") return null;
+    return (await context.loadOne(reviews.findParticulars, id))?.edit ?? null;
+  }
+
+  @FieldResolver(() => Comparison, {
+    nullable: true,
+    description: "In a conflict or an open `EDIT`, the two contents.",
+  })
+  async comparison(
+    @Ctx() context: Context,
+    @Root() { id }: core.Review,
+  ): Promise<reviews.Comparison | null> {
+    return (await context.loadOne(reviews.findParticulars, id))?.comparison ?? null;
+  }
+
+  @FieldResolver(() => ID, {
+    nullable: true,
+    description:
+      "In a `REVIVAL`, the id of the memory that had replaced this one, unless it was erased. For people.",
+  })
+  async successorId(
+    @Ctx() context: Context,
+    @Root() { id, kind }: core.Review,
+  ): Promise<string | null> {
+    if (kind !== "REVIVAL") return null;
+    return (await context.loadOne(reviews.findSuccessorIds, id))?.successorId ?? null;
+  }
+
+  @FieldResolver(() => Memory, {
+    nullable: true,
+    description: "That memory, if the caller may read it. Only admins read what is forgotten.",
+  })
+  async successor(
+    @Ctx() context: Context,
+    @Root() review: core.Review,
+  ): Promise<core.DeliveredMemory | null> {
+    const id = await this.successorId(context, review);
+    return id ? context.loadOne(memories.findMemories, id) : null;
   }
 
   @FieldResolver(() => Int, {

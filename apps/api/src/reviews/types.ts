@@ -18,6 +18,7 @@ export const ReviewKind: object = enumOf<core.ReviewKind>("ReviewKind", "What a 
   SKILL: "Approving makes a version of a skill the live one.",
   PREFERENCE:
     "Approving lets an agent's preference bind its other readers. Rejecting leaves it binding its author.",
+  EDIT: "Approving applies an edit to a memory that is in use. Rejecting drops the edit, and keeps the memory.",
 });
 
 export const ReviewStatus: object = enumOf<core.ReviewStatus>(
@@ -52,7 +53,10 @@ export class Review {
   @Required(() => ReviewStatus, "Where it stands.")
   status!: core.ReviewStatus;
 
-  @Required(() => Int, "The revision of the memory, or the number of the skill's version.")
+  @Required(
+    () => Int,
+    "The revision of the memory (for an edit, the one that it would make), or the number of the skill's version.",
+  )
   revision!: number;
 
   @Required(() => Scope, "The scope that the memory has once approved.")
@@ -75,4 +79,17 @@ export class Review {
 
   @Optional(() => DateTime, "When it was decided or withdrawn.")
   closedAt!: Date | null;
+}
+
+@ObjectType({
+  description:
+    "Two contents to compare. Where they are masked, equal values share a number, as in `[EMAIL_1]`, which means nothing outside this comparison.",
+  simpleResolvers: true,
+})
+export class Comparison {
+  @Required(() => String, "The text that an approval puts out of use.")
+  before!: string;
+
+  @Required(() => String, "The text that takes its place.")
+  after!: string;
 }

@@ -37,6 +37,9 @@ class QuarantinePreview extends QuarantineReach {
 
   @Required(() => [Actor], "The first 100, by name, of the agents that were shown any of it.")
   readers!: Actor[];
+
+  @Required(() => [Memory], "The first 100 of the `skipped` memories, for a person to look over.")
+  skippedMemories!: Memory[];
 }
 
 @ObjectType({ description: "A quarantine that was carried out.", simpleResolvers: true })

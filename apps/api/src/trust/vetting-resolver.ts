@@ -16,6 +16,7 @@ import type { Context } from "../graphql/context.js";
 import { Optional, Required } from "../graphql/fields.js";
 import { Actor } from "../identity/types.js";
 import { Memory } from "../memories/types.js";
+import { Review } from "../reviews/types.js";
 
 @InputType({ description: "Preferences that are to bind all their readers." })
 class ApprovePreferencesInput {
@@ -69,6 +70,18 @@ export class VettingResolver {
   })
   async proven(@Ctx() context: Context, @Root() { id }: core.DeliveredMemory): Promise<boolean> {
     return (await context.loadOne(trust.findVetting, id))?.proven ?? false;
+  }
+
+  @FieldResolver(() => Review, {
+    nullable: true,
+    description:
+      "The review of an edit that waits for approval, for its editor and for reviewers. Until then the memory stays as it is.",
+  })
+  async heldEdit(
+    @Ctx() context: Context,
+    @Root() { id }: core.DeliveredMemory,
+  ): Promise<core.Review | null> {
+    return (await context.loadOne(reviews.findHeldEdits, id))?.review ?? null;
   }
 
   @FieldResolver(() => [String], {

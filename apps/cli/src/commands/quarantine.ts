@@ -74,6 +74,9 @@ async function quarantine(given: string, options: Options & { since: string }): 
     ...(preview.sample.length > 0 ? [describeMemories(preview.sample)] : []),
     `Withdraws ${counted(preview.forgotten, "memory", "memories")} and ${counted(preview.skills, "skill version", "skill versions")}.`,
     `Takes back its edits (${preview.rolledBack}), supersessions (${preview.revived}) and removals (${preview.restored}).`,
+    ...preview.skippedMemories.map(
+      ({ id }) => `Leaves its edit to ${id}, which someone else has edited since.`,
+    ),
     `${counted(preview.reached, "agent was", "agents were")} shown some of it${readers && `: ${readers}`}.`,
   ].join("\n");
   if (options.dryRun) {

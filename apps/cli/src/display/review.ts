@@ -17,13 +17,16 @@ export function describeFinding(finding: SkillVersion["findings"][number]): stri
 
 /** What others wrote is marked on every line, and the scan comes last, next to the question. */
 export function describeReview(review: Review, patches: Patch[]): string {
-  const { id, kind, status, requester, scope, reason, memory, rival, skillVersion } = review;
+  const { id, kind, status, requester, scope, reason, memory, edit, rival, skillVersion } = review;
   const quoted = (text: string): string => text.trimEnd().replaceAll(/^/gm, "  > ");
   return [
     `Review ${id}: ${kebabCase(kind)}, ${kebabCase(status)}`,
     `From ${authorOf(requester)}${scope ? `, for ${kebabCase(scope)} scope` : ""}`,
     ...(reason ? ["Because:", quoted(reason)] : []),
     ...(memory ? [`Memory ${memory.id}:`, quoted(memory.content)] : []),
+    ...(edit
+      ? [`Would read, under the title "${oneLine(edit.title)}":`, quoted(edit.content)]
+      : []),
     ...(rival
       ? [
           `Would supersede ${rival.id}${rival.proven ? ", which is proven" : ""}:`,
@@ -35,7 +38,7 @@ export function describeReview(review: Review, patches: Patch[]): string {
       `${oneLine(path)} (${kebabCase(kind)}${executable ? ", executable" : ""})`,
       quoted(patch ?? "(not text)"),
     ]),
-    ...(memory?.warnings.map((warning) => `warning: ${warning}`) ?? []),
+    ...((edit ?? memory)?.warnings.map((warning) => `warning: ${warning}`) ?? []),
     ...(skillVersion?.findings.map(describeFinding) ?? []),
   ].join("\n");
 }

@@ -86,7 +86,10 @@ export async function reconcile(
       if (!memory || (memory.status === "EXPIRED" && isExtended(memory, input))) fresh.push(item);
       else if (!isEditable(memory, input, viewer)) await replace(memory);
       else if (isInUse(memory) || wasRemoved(memory)) {
-        report.count(await refresh(hub, memory, input));
+        const outcome = await refresh(hub, memory, input);
+        if (outcome === "anew") fresh.push(item);
+        else if (outcome === "held") report.skip(place, "its new text waits for a review.");
+        else report.count(outcome);
         ids.push(memory.id);
       } else {
         // Someone retired this very text on the hub, so it must not come back as news.
@@ -170,7 +173,11 @@ function isEditable(memory: Memory, input: RememberInput, viewer: Viewer): boole
   );
 }
 
-async function refresh(hub: Client, memory: Memory, input: RememberInput): Promise<Outcome> {
+async function refresh(
+  hub: Client,
+  memory: Memory,
+  input: RememberInput,
+): Promise<Outcome | "held" | "anew"> {
   const { id } = memory;
   const { title, type, importance, expiresAt } = input;
   const tags = input.tags == null ? undefined : [input.tags].flat();
@@ -191,17 +198,17 @@ async function refresh(hub: Client, memory: Memory, input: RememberInput): Promi
   const edit = { id, content, ...given, title: title ?? null, tags: tags ?? null };
   if (isInUse(memory)) {
     // A masked text differs from the file's at every import, and only the hub can tell.
-    return isSame || (await hub.updateMemory(edit)).revision === memory.revision
-      ? "unchanged"
-      : "updated";
+    const edited = isSame ? null : await hub.updateMemory(edit);
+    if (edited?.heldEdit) return "held";
+    return !edited || edited.revision === memory.revision ? "unchanged" : "updated";
   }
   await hub.restoreMemory({ id, reason: "It is back in the imported file." });
+  let applied = false;
   try {
-    await hub.updateMemory(edit);
-    return "restored";
-  } catch (error) {
+    applied = !(await hub.updateMemory(edit)).heldEdit;
+  } finally {
     // Otherwise the text that was removed would be in use again.
-    await archive(hub, memory);
-    throw error;
+    if (!applied) await archive(hub, memory);
   }
+  return applied ? "restored" : "anew";
 }

@@ -82,7 +82,10 @@ export async function update(session: Session, id: string, given: Patch): Promis
   };
   if (Object.values(edit).some((value) => value !== undefined)) {
     const expectedRevision = edit.metadata && memory.revision;
-    memory = await hub.updateMemory({ id, expectedRevision, ...edit });
+    const edited = await hub.updateMemory({ id, expectedRevision, ...edit });
+    // Any further change would withdraw the edit's review.
+    if (edited.heldEdit) return { ...onWire(session, edited), status: STATUS_WORDS.HELD };
+    memory = edited;
   }
   if (moves && !narrows) ({ memory } = await hub.promoteMemory({ id, scope, fleet }));
   return onWire(session, await moveTo(session, memory, given.status ?? memory.status));

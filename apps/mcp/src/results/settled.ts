@@ -13,8 +13,10 @@ const IN_REVIEW =
 
 const UNAPPROVED = "It applies to you now, and to other agents once a person has approved it.";
 
+const EDIT_HELD = "Your edit waits for a person's approval. Until then the memory stays as it was.";
+
 interface Settled {
-  memory: Memory;
+  memory: Memory & { heldEdit?: object | null };
   superseded?: Memory[];
   possibleConflicts?: Memory[];
   duplicate?: boolean;
@@ -25,6 +27,7 @@ export function settledOf({ told }: Call, settled: Settled): object {
   const { memory, superseded = [], possibleConflicts = [], duplicate } = settled;
   for (const { id } of superseded) told.add(id);
   const unapproved = memory.bindsOnlyAuthor ? UNAPPROVED : undefined;
+  const waiting = memory.heldEdit ? EDIT_HELD : unapproved;
   return {
     id: memory.id,
     scope: memory.scope,
@@ -34,6 +37,6 @@ export function settledOf({ told }: Call, settled: Settled): object {
     duplicate: duplicate || undefined,
     superseded: unlessEmpty(superseded.map(({ id }) => id)),
     possibleConflicts: unlessEmpty(possibleConflicts.map((rival) => clip(cardOf(rival)))),
-    next: NEXT[memory.status] ?? (possibleConflicts.length > 0 ? IN_REVIEW : unapproved),
+    next: NEXT[memory.status] ?? (possibleConflicts.length > 0 ? IN_REVIEW : waiting),
   };
 }

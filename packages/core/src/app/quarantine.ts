@@ -9,6 +9,7 @@ import {
   type RevertCounts,
   type RevertPlan,
   type RevertTrail,
+  type Skipped,
 } from "../features/memories/index.js";
 import {
   quarantineVersions,
@@ -46,7 +47,7 @@ export interface Reach extends RevertCounts {
   reached: number;
 }
 
-export interface QuarantinePreview extends Reach {
+export interface QuarantinePreview extends Reach, Skipped {
   sample: DeliveredMemory[];
   readers: Actor[];
 }

@@ -6,7 +6,7 @@ import { newId } from "../kernel/ids.js";
 import type { NewReceipt, ReceiptKind } from "../kernel/records.js";
 import { assertRole, seesPersonalData } from "../kernel/rights.js";
 import { inRead } from "../ledger/change.js";
-import { maskedView, type Viewable } from "./masking.js";
+import { maskedComparison, maskedView, type Comparison, type Viewable } from "./masking.js";
 import type { Memory } from "./memory.js";
 import { selectReadable, withIds } from "./rows.js";
 import { shownInGraph, sightOf } from "./sight.js";
@@ -68,6 +68,18 @@ export function deliverAnswer<Answer>(
   const { answer, shown } = compose((memory) => viewedBy(caller, memory));
   const receiptId = leaveReceipt(read, caller, { kind, shown, question, correctable: !asOf });
   return { ...answer, receiptId };
+}
+
+/** Two contents side by side, in which a masked reader can still tell one value from another. */
+export function deliverComparison(
+  read: SqlChange,
+  caller: Caller,
+  before: Memory,
+  after: Memory,
+): Comparison {
+  deliver(read, caller, "LOOKUP", [before, after]);
+  if (!seesPersonalData(caller)) return maskedComparison(before, after);
+  return { before: before.content, after: after.content };
 }
 
 /** Shows an admin in the console the personal data that is otherwise masked there. */

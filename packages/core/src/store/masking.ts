@@ -40,6 +40,25 @@ export function maskedView<Shown extends Viewable>(shown: Shown): Shown {
   };
 }
 
+export interface Comparison {
+  before: string;
+  after: string;
+}
+
+/**
+ * Two masked contents, in which equal values share a number, as in `[EMAIL_1]`. The numbers only count
+ * up through these two texts, so they say nothing of a value, and match nothing elsewhere.
+ */
+export function maskedComparison(before: Version, after: Version): Comparison {
+  const numbers = new Map<string, number>();
+  const mask = ({ content, piiSpans }: Version): string =>
+    maskPii(content, piiSpans, (kind, value) => {
+      if (!numbers.has(value)) numbers.set(value, numbers.size + 1);
+      return `${kind}_${numbers.get(value)}`;
+    });
+  return { before: mask(before), after: mask(after) };
+}
+
 /** Where the markers stand once the spans are masked. */
 function markersOf(spans: readonly PiiSpan[]): PiiSpan[] {
   let shift = 0;

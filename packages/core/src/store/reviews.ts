@@ -17,6 +17,7 @@ export const REVIEW_KINDS = [
   "RULE",
   "SKILL",
   "PREFERENCE",
+  "EDIT",
 ] as const;
 export type ReviewKind = (typeof REVIEW_KINDS)[number];
 
@@ -31,7 +32,7 @@ export interface Review extends Audience {
   id: string;
   kind: ReviewKind;
   status: ReviewStatus;
-  /** A review is of a memory at one revision, or of a skill's version with that number. */
+  /** A review is of a memory at one revision (for an edit, the one it would make), or of a skill's version with that number. */
   memoryId: string | null;
   skillVersionId: string | null;
   revision: number;
@@ -62,6 +63,8 @@ export function reviewVisibleTo(caller: Caller): Sql {
   return allOf([
     caller.kind === "AGENT" ? sql`r.requester_id = ${caller.id}` : sql`TRUE`,
     overseenBy(caller, "r"),
+    // Like a held write, a held edit is for its writer and for those who decide on it.
+    caller.role === "VIEWER" ? sql`r.kind <> 'EDIT'` : sql`TRUE`,
     sql`r.memory_id IS NULL OR ${readable(sql`r.memory_id`)}`,
     sql`r.skill_version_id IS NULL OR EXISTS (
       SELECT FROM skill_versions v WHERE v.id = r.skill_version_id AND ${versionReadableBy(caller)})`,

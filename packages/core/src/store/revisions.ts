@@ -1,4 +1,4 @@
-import { sql, type Sql, type SqlTx } from "@memhub/db";
+import { raw, sql, type Sql, type SqlTx } from "@memhub/db";
 import type { Actor, Caller, Fleet } from "../kernel/actors.js";
 import { actorWithId } from "../kernel/directory.js";
 import type { SqlChange } from "../kernel/hub.js";
@@ -62,6 +62,17 @@ export async function asItRead(
     SELECT ${VERSION_COLUMNS}, m.supplied_fields AS supplied FROM memory_revisions m
     WHERE m.memory_id = ${memory.id} AND ${condition} ${rest}`;
   return versions.map((version) => ({ ...memory, ...version }));
+}
+
+/** The event of a revision that only masks the one before it. */
+export const MASKED = "memory.masked";
+
+/** Whether this row of `memory_revisions` is someone's doing, as a masking of the one before is not. */
+export function isEdit(revision: string): Sql {
+  const v = raw(revision);
+  return sql`NOT EXISTS (
+    SELECT FROM audit_events e WHERE ${v}.editor_id = ${v}.tenant_id AND e.target_id = ${v}.memory_id
+      AND e.action = ${MASKED} AND e.details -> 'revision' = to_jsonb(${v}.revision))`;
 }
 
 /** The application's role may change no other column of a revision, such as its audience. */

@@ -10,15 +10,14 @@ test("text that was never released doesn't show in the revisions of what was", a
   const { hub, admin, agent, stored } = await newScene();
   const [writer, reader] = [await agent("platform", "CROSS_FLEET"), await agent("billing")];
   const { id } = await stored(writer, CONTACT, { scope: "ORG" });
-  await core.updateMemory(hub, writer, { id, content: PLAIN });
-  await core.updateMemory(hub, writer, { id, content: CONTACT });
+  await core.updateMemory(hub, writer, { id, content: `${CONTACT} At night too.` });
   await core.forgetMemory(hub, writer, { id });
   await core.restoreMemory(hub, admin, { id });
   await core.updateMemory(hub, writer, { id, content: PLAIN });
   const seenBy = async (caller: core.Caller) =>
     (await core.findRevisions(hub, caller, [id])).map(({ revision }) => revision);
-  expect(await seenBy(reader)).toEqual([4, 2]);
-  expect(await seenBy(writer)).toEqual([4, 3, 2, 1]);
+  expect(await seenBy(reader)).toEqual([3]);
+  expect(await seenBy(writer)).toEqual([3, 2, 1]);
 });
 
 test("approving one address doesn't approve another that is part of it", async () => {
@@ -26,7 +25,7 @@ test("approving one address doesn't approve another that is part of it", async (
   const { id } = await stored(admin, CONTACT, { scope: "ORG" });
   await approve((await inbox())[0]!);
   const content = CONTACT.replace("joanna", "anna");
-  expect((await core.updateMemory(hub, admin, { id, content })).status).toBe("HELD");
+  expect((await core.updateMemory(hub, admin, { id, content })).content).toBe(CONTACT);
 });
 
 test("a second release doesn't redo a supersession that was undone", async () => {

@@ -1,7 +1,8 @@
 import { sql, type SqlTx } from "@memhub/db";
-import type { SqlChange } from "../kernel/hub.js";
+import type { Scope } from "../kernel/audience.js";
+import type { Hub, SqlChange } from "../kernel/hub.js";
 import { digestOf } from "../kernel/ids.js";
-import { findPersonal } from "../kernel/personal-data.js";
+import { findPersonal, type Personal } from "../kernel/personal-data.js";
 import { draftOf, textsOf } from "../store/draft.js";
 import type { Memory, Standing } from "../store/memory.js";
 import { readPolicy, type PrivacyPolicy } from "../store/privacy-policy.js";
@@ -15,7 +16,7 @@ import { applyPolicy, type Screened } from "./screen.js";
 import { isHeldForSteering, steeringIn } from "./steering.js";
 
 /** Takes an active memory out of use until a person releases it. */
-export async function hold<Held extends Standing>(change: SqlChange, memory: Held): Promise<Held> {
+async function hold<Held extends Standing>(change: SqlChange, memory: Held): Promise<Held> {
   await retire(change, [memory], { status: "HELD", action: "memory.held" });
   await requestRelease(change, memory, []);
   return { ...memory, status: "HELD" };
@@ -42,15 +43,23 @@ export async function requestRelease(
 }
 
 async function whyHeld({ hub, tx }: SqlChange, { id, scope }: Standing): Promise<string> {
-  const privacy = `The privacy policy holds its personal data for review at ${scope} scope.`;
   const [memory] = await selectForUpkeep(tx, withIds([id]));
-  const steering = memory ? steeringIn(draftOf(memory)) : [];
-  if (!memory || !isHeldForSteering(hub, steering)) return privacy;
-  const personal = rescreen(await readPolicy(tx), memory).held.length > 0;
+  if (!memory) return reasonToHold(hub, scope, [], []);
+  return reasonToHold(
+    hub,
+    scope,
+    steeringIn(draftOf(memory)),
+    rescreen(await readPolicy(tx), memory).held,
+  );
+}
+
+export function reasonToHold(hub: Hub, scope: Scope, steering: string[], held: Personal[]): string {
+  const privacy = `The privacy policy holds its personal data for review at ${scope} scope.`;
+  if (!isHeldForSteering(hub, steering)) return privacy;
   return [
     "It could steer the agents that read it.",
     ...steering,
-    ...(personal ? [privacy] : []),
+    ...(held.length > 0 ? [privacy] : []),
   ].join(" ");
 }
 
@@ -94,7 +103,7 @@ export function rescreen(policy: PrivacyPolicy, memory: Memory): Screened & { ma
 
 /** Whether the memory has steering text, or personal data that the policy holds, and nobody has approved that. */
 export async function awaitsApproval(
-  { hub, tx }: SqlChange,
+  { hub, tx }: Pick<SqlChange, "hub" | "tx">,
   policy: PrivacyPolicy,
   memory: Memory,
 ): Promise<boolean> {

@@ -12,11 +12,12 @@ export interface NewReview
     Partial<Pick<Review, "rivalId" | "basis" | "supersedes" | "reason" | "requesterId">> {
   memory: { id: string; revision: number };
   audience: Audience;
+  edit?: object;
 }
 
 export async function openReview(
   change: SqlChange,
-  { memory, audience, ...request }: NewReview,
+  { memory, audience, edit, ...request }: NewReview,
 ): Promise<Review> {
   const review: Review = {
     id: newId(),
@@ -39,10 +40,10 @@ export async function openReview(
   const { kind, memoryId, revision, rivalId } = review;
   await change.tx.$executeRaw`
     INSERT INTO reviews (id, kind, status, memory_id, revision, rival_id, basis, scope, fleet_id,
-                         min_trust, supersedes, requester_id, created_at, reason)
+                         min_trust, supersedes, requester_id, created_at, reason, edit)
     VALUES (${review.id}, ${kind}, ${review.status}, ${memoryId}, ${revision}, ${rivalId}, ${review.basis},
             ${review.scope}, ${review.fleetId}, ${review.minTrust}, ${review.supersedes},
-            ${review.requesterId}, ${review.createdAt}, ${review.reason})`;
+            ${review.requesterId}, ${review.createdAt}, ${review.reason}, ${edit ? JSON.stringify(edit) : null}::jsonb)`;
   const details = { kind, memoryId, revision, rivalId };
   change.record({ action: "review.opened", targetId: review.id, details });
   return review;
@@ -62,7 +63,7 @@ export async function closeReview(
   };
   await change.tx.$executeRaw`
     UPDATE reviews SET status = ${status}, decider_id = ${decision.deciderId},
-      decision_reason = ${decision.decisionReason}, closed_at = ${decision.closedAt}
+      decision_reason = ${decision.decisionReason}, closed_at = ${decision.closedAt}, edit = NULL
     WHERE id = ${review.id}`;
   const details = { kind: review.kind, memoryId: review.memoryId, revision: review.revision };
   change.record({ action: `review.${status.toLowerCase()}`, targetId: review.id, details, reason });
@@ -77,9 +78,15 @@ export function withdrawReviews(change: SqlChange, memoryIds: readonly string[])
   );
 }
 
+/** Masking changes nothing that a reviewer is shown, so open reviews go on to the revision that it makes. */
+export async function carryReviews({ tx }: SqlChange, memoryId: string): Promise<void> {
+  await tx.$executeRaw`
+    UPDATE reviews SET revision = revision + 1 WHERE memory_id = ${memoryId} AND status = 'OPEN'`;
+}
+
 export async function withdrawReviewsWhere(change: SqlChange, condition: Sql): Promise<void> {
   const withdrawn = await change.tx.$queryRaw<Pick<Review, "id" | "kind" | "memoryId">[]>`
-    UPDATE reviews SET status = 'WITHDRAWN', closed_at = ${change.now()}
+    UPDATE reviews SET status = 'WITHDRAWN', closed_at = ${change.now()}, edit = NULL
     WHERE status = 'OPEN' AND (${condition}) RETURNING id, kind, memory_id AS "memoryId"`;
   for (const { id, ...details } of withdrawn) {
     change.record({ action: "review.withdrawn", targetId: id, details });

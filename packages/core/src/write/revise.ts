@@ -12,7 +12,8 @@ import { draftOf, textsOf } from "../store/draft.js";
 import { headsOf } from "../store/links.js";
 import type { Memory } from "../store/memory.js";
 import { lockReadableMemory, readableMemory, selectReadable, withIds } from "../store/rows.js";
-import { hold, isProposedRule, namedWhileHeld, requestRelease } from "./holds.js";
+import { holdEdit } from "./held-edits.js";
+import { isProposedRule, namedWhileHeld, requestRelease } from "./holds.js";
 import { approveAsEdited } from "./preferences.js";
 import type { Prepared } from "./prepare.js";
 import { activate } from "./retire.js";
@@ -105,7 +106,10 @@ export function needsApproval(
   return held.some(({ value }) => !seen.has(value));
 }
 
-/** The end of the write path for a locked memory: its next revision, and what follows from it. */
+/**
+ * The end of the write path for a locked memory: its next revision, and what follows from it. One that
+ * is in use stays as it is while the revision needs approval.
+ */
 export async function applyRevision(
   change: SqlChange,
   editor: Caller,
@@ -121,10 +125,13 @@ export async function applyRevision(
     prepared = { ...prepared, fingerprint: before.id };
   }
   const held = !approved && needsApproval(change.hub, before, prepared);
+  if (held && before.status !== "HELD") {
+    await holdEdit(change, before, prepared);
+    return before;
+  }
   const memory = await reviseMemory(change, before, prepared, event);
 
   if (memory.status !== "HELD") {
-    if (held) return hold(change, memory);
     await approveAsEdited(change, editor, memory);
     return settleAndLink(change, memory);
   }

@@ -8,12 +8,13 @@ import { addToGraph, removeFromGraph } from "../search/graph.js";
 import { addToIndex, addToMaskedIndex, removeFromIndex } from "../search/indexing.js";
 import { columnsOf, FIXED_FIELDS, REVISED_FIELDS, valuesOf } from "../store/fields.js";
 import { movementOf, type Memory } from "../store/memory.js";
+import { MASKED } from "../store/revisions.js";
 import { memoryColumns, selectForUpkeep, withIds } from "../store/rows.js";
 import { isSharedPreference } from "../store/trust.js";
 import { enrichLater } from "./consult.js";
 import { reviewPreferences } from "./preferences.js";
 import type { Prepared } from "./prepare.js";
-import { withdrawReviews } from "./reviews.js";
+import { carryReviews, withdrawReviews } from "./reviews.js";
 import { isHeldForSteering } from "./steering.js";
 
 const REVISED: Sql = columnsOf(REVISED_FIELDS);
@@ -108,7 +109,8 @@ export async function reviseMemory(
   await removeFromIndex(change.tx, memory.id);
   await removeFromGraph(change.tx, memory.id);
   await derive(change, memory, prepared);
-  await withdrawReviews(change, [memory.id]);
+  if (action === MASKED) await carryReviews(change, memory.id);
+  else await withdrawReviews(change, [memory.id]);
   const how = {
     moved: !isSameAudience(before, memory),
     reworded: memory.content !== before.content,

@@ -32,9 +32,10 @@ test("every field and every entrance is scanned", async () => {
     (await core.setRule(hub, admin, { content: INSTALL })).rule,
     (await core.setRule(hub, admin, { content: ORDER, agentId: author.id })).rule,
     (await report(author, clean, "FAILURE", ORDER)).outcome,
-    await core.updateMemory(hub, author, { id: clean.id, content: ORDER }),
   ];
   expect(await statusesOf(...written)).toEqual(written.map(() => "HELD"));
+  const edited = await core.updateMemory(hub, author, { id: clean.id, content: ORDER });
+  expect(edited.content).toBe(clean.content);
 });
 
 test("a private text isn't held, and sharing it opens a review", async () => {
@@ -46,16 +47,16 @@ test("a private text isn't held, and sharing it opens a review", async () => {
   expect(core.warningsOf(memory)).toEqual(["Line 1: Runs code that it downloads."]);
 });
 
-test("a released text is held again when its words change, and let go when it is put right", async () => {
+test("a released text needs approval again when its words change, unless they are put right", async () => {
   const { hub, agent, stored, inbox, approve } = await newScene();
   const author = await agent();
   const { id } = await stored(author, INSTALL);
   await approve((await inbox())[0]!);
   const after = async (edit: object) =>
-    (await core.updateMemory(hub, author, { id, ...edit })).status;
-  expect(await after({ expiresAt: new Date(Date.now() + 86_400_000) })).toBe("ACTIVE");
-  expect(await after({ content: INSTALL.replace("/lint", "/other") })).toBe("HELD");
-  expect(await after({ content: "Install the linter with npm." })).toBe("ACTIVE");
+    (await core.updateMemory(hub, author, { id, ...edit })).revision;
+  expect(await after({ expiresAt: new Date(Date.now() + 86_400_000) })).toBe(2);
+  expect(await after({ content: INSTALL.replace("/lint", "/other") })).toBe(2);
+  expect(await after({ content: "Install the linter with npm." })).toBe(3);
 });
 
 test("a revert doesn't put back into use a text that was never released", async () => {

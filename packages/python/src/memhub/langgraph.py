@@ -100,7 +100,8 @@ class MemhubStore(BaseStore):
         }
         earlier = next(iter(self._at(op)), None)
         if earlier and earlier.author.id == self._viewer.actor.id:
-            self.hub.update_memory(earlier.id, title=None, tags=None, **fields)
+            if self.hub.update_memory(earlier.id, title=None, tags=None, **fields).held_edit:
+                raise MemhubError("CONFLICT", "This waits for a review. The old value stays.")
             return
         # The key supersedes a colleague's item, or one that was put at the same moment.
         stored_now = self.hub.remember(

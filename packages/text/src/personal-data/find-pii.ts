@@ -42,11 +42,16 @@ export function findPii(text: string): PiiSpan[] {
 }
 
 /** Replaces each span with its kind in brackets, such as `[EMAIL]`. */
-export function maskPii(text: string, spans: readonly PiiSpan[]): string {
+export function maskPii(
+  text: string,
+  spans: readonly PiiSpan[],
+  nameOf: (kind: PiiKind, value: string) => string = (kind) => kind,
+): string {
   let masked = "";
   let position = 0;
   for (const { kind, start, end } of spans.toSorted((a, b) => a.start - b.start)) {
-    if (start >= position) masked += `${text.slice(position, start)}[${kind}]`;
+    if (start >= position)
+      masked += `${text.slice(position, start)}[${nameOf(kind, text.slice(start, end))}]`;
     position = Math.max(position, end);
   }
   return masked + text.slice(position);

@@ -93,8 +93,8 @@ async function importFacts(importing: Importing, facts: UmemRecord[]): Promise<v
         await hub.forgetMemory({ id: known.id, reason: "UMem has made it private." });
       } else if (known) {
         if (known.content === content || known.masked) return "unchanged";
-        await hub.updateMemory({ id: known.id, content });
-        return "updated";
+        const { heldEdit } = await hub.updateMemory({ id: known.id, content });
+        return heldEdit ? { skipped: "its new text waits for a review." } : "updated";
       }
       fresh.push({
         place: fact.place,

@@ -2,6 +2,7 @@ import { sql, type Sql } from "@memhub/db";
 import { eraseVersions, eraseWorkflows, takeTurnOnSkills } from "../../features/skills/index.js";
 import type { Change } from "../../kernel/hub.js";
 import { erase } from "../../write/erase.js";
+import { withdrawReviewsWhere } from "../../write/reviews.js";
 import type { SubjectRecordKind } from "./places.js";
 
 type Eraser = (change: Change, ids: string[]) => Promise<unknown>;
@@ -31,7 +32,10 @@ const ERASERS: Record<SubjectRecordKind, Eraser> = {
   QUESTION: running(sql`UPDATE receipts SET question = NULL, end_user = NULL`),
   REASON: ({ tx }, ids) =>
     tx.$executeRaw`DELETE FROM audit_reasons WHERE sequence = ANY (${ids}::bigint[])`,
-  REVIEW: running(sql`UPDATE reviews SET reason = NULL, decision_reason = NULL`),
+  REVIEW: async (change, ids) => {
+    await withdrawReviewsWhere(change, sql`kind = 'EDIT' AND ${among(ids)}`);
+    await running(sql`UPDATE reviews SET reason = NULL, decision_reason = NULL`)(change, ids);
+  },
   SUPERSESSION: running(sql`UPDATE supersessions SET reason = ${ERASED}`),
   SKILL_VERSION: inTurn((change, ids) => eraseVersions(change, sql`v.${among(ids)}`)),
   // A version is what was reviewed, so it can't stay with a file less.

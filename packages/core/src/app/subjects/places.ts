@@ -62,6 +62,10 @@ const OF_A_MEMORY: Sql = sql`jsonb_build_object(
   'stated', m.entities || m.relations,
   'relations', (SELECT jsonb_agg(DISTINCT predicate) FROM relations WHERE memory_id = m.id))`;
 
+/** A held edit's words, without the names of its fields, which a search for mentions must not match. */
+const HELD_EDIT: Sql = sql`jsonb_strip_nulls(jsonb_build_object('edit', (
+  SELECT jsonb_agg(value) FROM jsonb_each(m.edit) WHERE key = ANY (${fieldsWith({ words: ["prose"] })}::text[]))))`;
+
 export const PLACES: Record<SubjectRecordKind, Place> = {
   MEMORY: {
     table: "memories",
@@ -84,7 +88,12 @@ export const PLACES: Record<SubjectRecordKind, Place> = {
     at: sql`(SELECT at FROM audit_events WHERE sequence = m.sequence)`,
     columns: ["reason"],
   },
-  REVIEW: { table: "reviews", at: sql`m.created_at`, columns: ["reason", "decision_reason"] },
+  REVIEW: {
+    table: "reviews",
+    at: sql`m.created_at`,
+    columns: ["reason", "decision_reason"],
+    more: HELD_EDIT,
+  },
   SUPERSESSION: { table: "supersessions", at: sql`m.created_at`, columns: ["reason"] },
   SKILL_VERSION: {
     table: "skill_versions",

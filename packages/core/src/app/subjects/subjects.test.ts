@@ -142,6 +142,7 @@ const SEARCHED_WITH_THEIR_MEMORY = `
   memory_revisions.title memory_revisions.summary memory_revisions.tags memory_revisions.content
   memory_revisions.entities memory_revisions.relations memory_revisions.metadata
   mentions.name relations.predicate`;
+const SEARCHED_FIELD_BY_FIELD = "reviews.edit";
 
 test("every column that can hold text is searched, or is listed here as holding none of a person's", async () => {
   const { hub } = await newSkillScene();
@@ -151,7 +152,7 @@ test("every column that can hold text is searched, or is listed here as holding 
       WHERE table_schema = 'public' AND udt_name ~ 'text|char|json|bytea'`,
   );
   const known = [
-    ...`${NOT_SEARCHED} ${SEARCHED_WITH_THEIR_MEMORY}`.split(/\s+/),
+    ...`${NOT_SEARCHED} ${SEARCHED_WITH_THEIR_MEMORY} ${SEARCHED_FIELD_BY_FIELD}`.split(/\s+/),
     ...Object.values(PLACES).flatMap(({ table, columns, bytes }) =>
       [...columns, bytes].map((column) => `${table}.${column}`),
     ),

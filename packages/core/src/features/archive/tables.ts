@@ -61,7 +61,7 @@ export const ARCHIVED: ReadonlyMap<string, readonly string[]> = new Map(
     skill_receipts: columns("id actor_id skill_id version at shown"),
     reviews: columns(`
       id kind status memory_id skill_version_id revision rival_id basis scope fleet_id min_trust
-      supersedes requester_id decider_id created_at closed_at reason decision_reason`),
+      supersedes requester_id decider_id created_at closed_at reason decision_reason edit`),
     receipts: columns("id actor_id kind at question agent_session end_user"),
     receipt_items: columns("receipt_id rank memory_id revision"),
     corrections: columns(

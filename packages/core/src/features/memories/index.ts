@@ -22,6 +22,7 @@ export {
   undoRevert,
   type RevertCounts,
   type RevertTrail,
+  type Skipped,
 } from "./revert.js";
 export { updateMemory } from "./update.js";
 

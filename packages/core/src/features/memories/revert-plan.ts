@@ -2,7 +2,9 @@ import { sql, type Sql, type Tx } from "@memhub/db";
 import type { Caller } from "../../kernel/actors.js";
 import { HubError } from "../../kernel/errors.js";
 import { LIMITS } from "../../kernel/limits.js";
+import { columnsOf } from "../../store/fields.js";
 import { IS_MERGED } from "../../store/links.js";
+import { isEdit } from "../../store/revisions.js";
 import { selectStandings, withIds, type Placed } from "../../store/rows.js";
 
 /** All that must change to take back what one agent did since a moment. */
@@ -15,7 +17,21 @@ export interface RevertPlan {
   revive: Placed[];
   /** Older memories that it forgot or archived. */
   restore: Placed[];
+  /** Older memories in which an edit of its own may remain, because someone else has edited them since. */
+  skip: Placed[];
 }
+
+/** A memory that has these as it had them before the agent's first edit keeps nothing of its work. */
+const TELLING = [
+  "content",
+  "title",
+  "tags",
+  "metadata",
+  "expiresAt",
+  "scope",
+  "fleetId",
+  "minTrust",
+] as const;
 
 export function sizeOf({ forget, rollBack, revive, restore }: RevertPlan): number {
   return new Set([...forget, ...rollBack, ...revive, ...restore].map(({ id }) => id)).size;
@@ -42,12 +58,22 @@ export async function planRevert(
     );
   };
   const written = sql`(m.author_id = ${agentId} AND m.created_at >= ${since} AND NOT ${IS_MERGED})`;
+  const itsEdits = sql`FROM memory_revisions v WHERE v.editor_id = ${agentId} AND v.valid_from >= ${since}`;
+  const laterEdit = sql`SELECT FROM memory_revisions w
+    WHERE w.memory_id = v.memory_id AND w.revision > v.revision AND ${isEdit("w")}`;
+  const edited = (condition: Sql): Sql =>
+    sql`NOT ${written} AND m.id IN (SELECT v.memory_id ${itsEdits} AND ${condition})`;
+  const asBefore = sql`EXISTS (
+    SELECT FROM memory_revisions sound WHERE sound.memory_id = m.id
+      AND sound.revision = (SELECT min(v.revision) - 1 ${itsEdits} AND v.memory_id = m.id)
+      AND (${columnsOf(TELLING, "sound")}) IS NOT DISTINCT FROM (${columnsOf(TELLING, "m")}))`;
   return {
     forget: await select(sql`${written} AND m.status <> 'DELETED'`),
     // A memory that someone else has edited since is theirs to judge.
-    rollBack: await select(sql`NOT ${written} AND m.id IN (
-      SELECT memory_id FROM memory_revisions
-      WHERE editor_id = ${agentId} AND valid_from >= ${since} AND valid_to IS NULL)`),
+    rollBack: await select(edited(sql`NOT EXISTS (${laterEdit})`)),
+    skip: await select(
+      sql`${edited(sql`EXISTS (${laterEdit} AND w.editor_id <> ${agentId})`)} AND NOT ${asBefore}`,
+    ),
     revive: await select(
       sql`m.status = 'SUPERSEDED' AND ${withIds(await displaced(tx, agentId, since))}`,
     ),

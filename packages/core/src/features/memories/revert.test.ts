@@ -102,3 +102,18 @@ test("a revert holds again the text that was waiting for approval", async () => 
   expect(await statusesOf(memory)).toEqual(["HELD"]);
   expect(await inbox()).toHaveLength(1);
 });
+
+test("a revert names the edits that it leaves because someone else built on them", async () => {
+  const { hub, admin, rogue, sound, stored, revert } = await withRogue();
+  const [builtOn, reverted] = [
+    await stored(sound, "Five replicas."),
+    await stored(sound, "Weekly."),
+  ];
+  const since = await moment();
+  await core.updateMemory(hub, rogue, { id: builtOn.id, content: "No replicas." });
+  await core.updateMemory(hub, rogue, { id: reverted.id, content: "Never." });
+  await core.updateMemory(hub, sound, { id: builtOn.id, tags: ["capacity"] });
+  const left = { skipped: 1, skippedMemories: [{ id: builtOn.id }] };
+  expect(await revert(since)).toMatchObject({ count: 1, ...left });
+  expect(await core.previewRevert(hub, admin, { agentId: rogue.id, since })).toMatchObject(left);
+});

@@ -13,7 +13,7 @@ import { deliver, type DeliveredMemory } from "../../store/deliver.js";
 import { headsOf, type Basis } from "../../store/links.js";
 import type { Memory } from "../../store/memory.js";
 import { readPolicy } from "../../store/privacy-policy.js";
-import { asItRead } from "../../store/revisions.js";
+import { asItRead, isEdit } from "../../store/revisions.js";
 import {
   LOCKED,
   readableMemory,
@@ -32,12 +32,14 @@ import {
 import { describe } from "../../write/prepare.js";
 import { catchUp, restore, revive } from "../../write/restore.js";
 import { activate, retire, supersede } from "../../write/retire.js";
+import { withdrawReviewsWhere } from "../../write/reviews.js";
 import { reviseMemory } from "../../write/save.js";
 import { otherTwin, refuseLateTwin } from "../../write/twins.js";
 import { forgottenIn } from "./restore.js";
 import { planRevert, sizeOf, type RevertPlan } from "./revert-plan.js";
 
 const SAMPLE_SIZE = 20;
+const MOST_NAMED = 100;
 
 const span = z.object({ agentId: z.string(), since: moment });
 type Span = z.output<typeof span>;
@@ -50,13 +52,20 @@ export interface RevertCounts {
   rolledBack: number;
   revived: number;
   restored: number;
+  /** Not among `count`: nothing is done about these. */
+  skipped: number;
+}
+
+/** The first of the skipped memories, for a person to look over. */
+export interface Skipped {
+  skippedMemories: DeliveredMemory[];
 }
 
 export async function previewRevert(
   hub: Hub,
   caller: Caller,
   input: z.input<typeof span>,
-): Promise<RevertCounts & { sample: DeliveredMemory[] }> {
+): Promise<RevertCounts & Skipped & { sample: DeliveredMemory[] }> {
   assertRole(caller, "ADMIN");
   const wanted = parse(span, input);
   return inRead(hub, caller, async (read) => {
@@ -64,7 +73,11 @@ export async function previewRevert(
     const plan = await planRevert(read.tx, caller, wanted);
     const newest = withIds(plan.forget.slice(-SAMPLE_SIZE).map(({ id }) => id));
     const sample = await selectReadable(read.tx, caller, newest, sql`ORDER BY m.id DESC`);
-    return { ...countsOf(plan), sample: deliver(read, caller, "LIST", sample) };
+    return {
+      ...countsOf(plan),
+      ...(await skippedIn(read, caller, plan)),
+      sample: deliver(read, caller, "LIST", sample),
+    };
   });
 }
 
@@ -73,7 +86,7 @@ export async function revertAgent(
   hub: Hub,
   caller: Caller,
   input: z.input<typeof reversion>,
-): Promise<RevertCounts & { batchId: string }> {
+): Promise<RevertCounts & Skipped & { batchId: string }> {
   assertRole(caller, "ADMIN");
   const { expectedCount, reason, ...wanted } = await parseForStoring(reversion, input);
   return inChange(hub, caller, async (change) => {
@@ -96,8 +109,14 @@ export async function revertAgent(
       details,
       reason,
     });
-    return { ...counts, batchId };
+    return { ...counts, ...(await skippedIn(change, caller, plan)), batchId };
   }).catch(refuseLateTwin);
+}
+
+async function skippedIn(read: Change, admin: Caller, { skip }: RevertPlan): Promise<Skipped> {
+  const first = withIds(skip.slice(0, MOST_NAMED).map(({ id }) => id));
+  const memories = await selectReadable(read.tx, admin, first, sql`ORDER BY m.id`);
+  return { skippedMemories: deliver(read, admin, "LIST", memories) };
 }
 
 /** What a revert changed, as far as undoing it needs to know. */
@@ -131,11 +150,15 @@ export async function applyRevert(
     where: { memoryId: { in: beneath.revive.map(({ id }) => id) }, undoneAt: null },
   });
   counts.revived = await revive(change, beneath.revive, reason);
-  const notTheAgents = sql`NOT (m.editor_id = ${wanted.agentId} AND m.valid_from >= ${wanted.since})`;
+  const notTheAgents = sql`NOT (m.editor_id = ${wanted.agentId} AND m.valid_from >= ${wanted.since}) AND ${isEdit("m")}`;
   for (const { id } of plan.rollBack) {
     await rollBack(change, await readableMemory(tx, admin, id), notTheAgents, reason);
   }
   await catchUp(change, [...beneath.revive, ...plan.rollBack]);
+  await withdrawReviewsWhere(
+    change,
+    sql`kind = 'EDIT' AND requester_id = ${wanted.agentId} AND created_at >= ${wanted.since}`,
+  );
   const trail = {
     batchId,
     rolledBack: plan.rollBack.map(({ id, revision }) => ({ id, revision })),
@@ -164,6 +187,9 @@ export async function undoRevert(
   await selectStandings(tx, admin, sql`(${forgottenIn(batchId)} OR ${others})`, LOCKED);
   const current = async (id: string): Promise<Memory | undefined> =>
     (await selectReadable(tx, admin, withIds([id])))[0];
+  const editedAfter = async (memory: Memory, revision: number): Promise<boolean> =>
+    (await asItRead(tx, memory, sql`m.revision > ${revision} AND ${isEdit("m")}`, sql`LIMIT 1`))
+      .length > 0;
 
   const returned = await restore(
     change,
@@ -173,7 +199,7 @@ export async function undoRevert(
   const changed = new Set<string>();
   for (const { id, revision } of rolledBack) {
     const memory = await current(id);
-    if (memory?.revision !== revision + 1) continue;
+    if (!memory || (await editedAfter(memory, revision + 1))) continue;
     await rollBack(asAgent, memory, sql`m.revision = ${revision}`, reason);
     changed.add(id);
   }
@@ -186,8 +212,8 @@ export async function undoRevert(
   }
   for (const { id, status, revision } of restored) {
     const memory = await current(id);
-    if (!memory || memory.status === status || (memory.revision !== revision && !changed.has(id)))
-      continue;
+    if (!memory || memory.status === status) continue;
+    if (!changed.has(id) && (await editedAfter(memory, revision))) continue;
     const how =
       status === "DELETED"
         ? FORGOTTEN
@@ -209,6 +235,7 @@ function countsOf(plan: RevertPlan): RevertCounts {
     rolledBack: plan.rollBack.length,
     revived: plan.revive.length,
     restored: plan.restore.length,
+    skipped: plan.skip.length,
   };
 }
 

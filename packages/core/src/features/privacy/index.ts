@@ -4,6 +4,7 @@ import { startRescans } from "./rescan.js";
 
 export type { PiiAction, PrivacyRule } from "../../store/privacy-policy.js";
 export { privacyPolicy, revealMemory, setPrivacyPolicy } from "./policy.js";
+export { previewRescan, type RescanPreview } from "./rescan-preview.js";
 export { rescanMemories } from "./rescan.js";
 
 export const privacyFeature: Feature = {

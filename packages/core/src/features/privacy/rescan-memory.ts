@@ -5,11 +5,11 @@ import { markPersonal } from "../../search/graph.js";
 import { renewMaskedIndex } from "../../search/indexing.js";
 import type { Memory, Version } from "../../store/memory.js";
 import type { PrivacyPolicy } from "../../store/privacy-policy.js";
-import { amendRevision, asItRead } from "../../store/revisions.js";
+import { amendRevision, asItRead, MASKED } from "../../store/revisions.js";
 import { LOCKED, selectForUpkeep } from "../../store/rows.js";
-import { holdIfDue, requestRelease, rescreen } from "../../write/holds.js";
+import { maskHeldEdit } from "../../write/held-edits.js";
+import { holdIfDue, rescreen } from "../../write/holds.js";
 import { describe, versionOf } from "../../write/prepare.js";
-import { catchUp } from "../../write/restore.js";
 import { reviseMemory } from "../../write/save.js";
 import type { Screened } from "../../write/screen.js";
 import { otherTwin } from "../../write/twins.js";
@@ -23,24 +23,22 @@ export async function rescanMemory(
   const [stored] = await selectForUpkeep(change.tx, sql`m.id = ${id}`, LOCKED);
   if (!stored) return;
   const screened = rescreen(policy, stored);
+  // History first: approvals and track records hold only while their revision reads as the memory does.
+  await rescanHistory(change, policy, stored, screened.masked);
   const memory = screened.masked
     ? await mask(change, stored, screened)
     : await flag(change, stored, screened);
   await renewMaskedIndex(change.tx, memory);
   await markPersonal(change.tx, id, screened.personal);
-  if (memory.revision > 1) await rescanHistory(change, policy, memory);
-
-  // Masking makes a new revision, which withdraws the memory's reviews.
-  if (!screened.masked) await holdIfDue(change, policy, memory);
-  else if (memory.status === "HELD") await requestRelease(change, memory);
-  else await catchUp(change, [memory]);
+  await maskHeldEdit(change, policy, memory);
+  await holdIfDue(change, policy, memory);
 }
 
 async function mask(change: Change, memory: Memory, screened: Screened): Promise<Memory> {
   const prepared = describe(screened);
   // Masking can make two memories read the same. Both stay.
   if (await otherTwin(change, memory, prepared)) prepared.fingerprint = memory.id;
-  return reviseMemory(change, memory, prepared, { action: "memory.masked" });
+  return reviseMemory(change, memory, prepared, { action: MASKED });
 }
 
 async function flag(change: Change, memory: Memory, screened: Screened): Promise<Memory> {
@@ -57,8 +55,15 @@ function flagsOf({ pii, piiSpans }: Version): Pick<Version, "pii" | "piiSpans"> 
 }
 
 /** Otherwise `revisions` and `asOf` would still show what is now masked or newly found. */
-async function rescanHistory(change: Change, policy: PrivacyPolicy, memory: Memory): Promise<void> {
-  for (const earlier of await asItRead(change.tx, memory, sql`m.revision < ${memory.revision}`)) {
+async function rescanHistory(
+  change: Change,
+  policy: PrivacyPolicy,
+  memory: Memory,
+  withPresent: boolean,
+): Promise<void> {
+  const last = withPresent ? memory.revision : memory.revision - 1;
+  if (last === 0) return;
+  for (const earlier of await asItRead(change.tx, memory, sql`m.revision <= ${last}`)) {
     const screened = rescreen(policy, earlier);
     if (!screened.masked) {
       await flag(change, earlier, screened);

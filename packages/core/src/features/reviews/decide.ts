@@ -9,11 +9,12 @@ import { LIMITS } from "../../kernel/limits.js";
 import { parseForStoring } from "../../kernel/refuse-secrets.js";
 import { assertRole } from "../../kernel/rights.js";
 import { inChange } from "../../ledger/change.js";
-import { draftOf } from "../../store/draft.js";
+import { draftOf, type Draft } from "../../store/draft.js";
 import type { Memory } from "../../store/memory.js";
 import { reviewsWithIds, selectReviews, type Decision, type Review } from "../../store/reviews.js";
 import { LOCKED, selectReadable, selectStandings, withIds } from "../../store/rows.js";
 import { isSharedPreference } from "../../store/trust.js";
+import { heldEditOf } from "../../write/held-edits.js";
 import { dismissLikelyUpdate } from "../../write/likely-updates.js";
 import { reviewPreferences } from "../../write/preferences.js";
 import { prepare, type Prepared } from "../../write/prepare.js";
@@ -29,36 +30,40 @@ interface Case {
   review: Review;
   memory: Memory;
   rival: Memory | undefined;
+  edit: Draft | undefined;
 }
 
 /** Decides a review that is about memories. Its caller has checked the reviewer's role. */
 export async function decideOnMemory(
   hub: Hub,
   caller: Caller,
-  { id, decision, reason, keepRival = false }: Decision & { keepRival?: boolean | undefined },
+  input: Decision & { keepRival?: boolean | undefined },
 ): Promise<Review> {
+  const { id, decision, reason, keepRival = false } = input;
   const seen = await hub.db.inTenant(caller.tenant.id, (tx) => openCase(tx, caller, id, keepRival));
   const audience = audienceOnApproval(seen);
-  // A wider audience means another scan, under today's policy.
-  const widened =
-    decision === "APPROVE" && !isSameAudience(audience, seen.memory)
-      ? await prepare(hub, caller.tenant.id, draftOf(seen.memory, audience))
-      : null;
+  const draft =
+    seen.edit ?? (isSameAudience(audience, seen.memory) ? null : draftOf(seen.memory, audience));
+  // Another text or a wider audience means another scan, under today's policy.
+  const revision =
+    decision === "APPROVE" && draft ? await prepare(hub, caller.tenant.id, draft) : null;
 
-  return inChange(hub, caller, async (change) => {
+  const decided = await inChange(hub, caller, async (change) => {
     const { memory, rival } = seen;
     await takeTurnOnKey(change, memory);
     await selectReadable(change.tx, caller, withIds([memory.id, rival?.id ?? ""]), LOCKED);
-    // Any change to its memories would have withdrawn the review, so `widened` is still right.
     const open = await openCase(change.tx, caller, id, keepRival);
+    // Only a rescan changes a memory and leaves its reviews open. What it masked must not come back.
+    if (open.memory.revision !== memory.revision) return null;
     const status = decision === "APPROVE" ? "APPROVED" : "REJECTED";
     const closed = await closeReview(change, open.review, status, reason);
-    if (decision === "APPROVE") await approve(change, caller, open, widened);
+    if (decision === "APPROVE") await approve(change, caller, open, revision);
     else if (open.memory.status === "HELD") {
       await retire(change, [open.memory], { status: "DELETED", action: "memory.rejected" });
     } else if (open.rival) await dismissLikelyUpdate(change, open.memory, open.rival);
     return closed;
   }).catch(refuseLateTwin);
+  return decided ?? decideOnMemory(hub, caller, input);
 }
 
 async function openCase(tx: Tx, caller: Caller, id: string, keepRival: boolean): Promise<Case> {
@@ -78,7 +83,8 @@ async function openCase(tx: Tx, caller: Caller, id: string, keepRival: boolean):
     found.find((candidate) => candidate.id === each),
   );
   if (!memory) throw notFound("review");
-  return { review, memory, rival };
+  const waiting = review.kind === "EDIT" ? await heldEditOf(tx, memory) : null;
+  return { review, memory, rival, edit: waiting?.draft };
 }
 
 function audienceOnApproval({ review, memory, rival }: Case): Audience {
@@ -89,7 +95,7 @@ async function approve(
   change: Change,
   reviewer: Caller,
   { review, memory, rival }: Case,
-  widened: Prepared | null,
+  revision: Prepared | null,
 ): Promise<void> {
   if (memory.status === "EXPIRED") {
     throw new HubError("CONFLICT", "The memory has expired since. Reject the review instead.");
@@ -103,9 +109,12 @@ async function approve(
     const grounds = { basis: review.basis ?? "EXPLICIT", reason: review.reason ?? "" };
     await supersede(change, rival, memory, grounds);
   }
-  if (widened) {
-    await applyRevision(change, reviewer, memory, widened, {
-      action: "memory.promoted",
+  if (revision) {
+    const edited = review.kind === "EDIT";
+    // An edit stays its editor's, so that reverting that agent takes it back.
+    const by = edited ? { ...change.by, id: review.requesterId } : change.by;
+    await applyRevision({ ...change, by }, reviewer, memory, revision, {
+      action: edited ? "memory.updated" : "memory.promoted",
       approved: true,
     });
   } else if (memory.status === "HELD") {

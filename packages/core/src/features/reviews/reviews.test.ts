@@ -117,14 +117,14 @@ test("a rejected write is forgotten, and restoring it holds it again", async () 
   expect(await inbox()).toHaveLength(1);
 });
 
-test("an edit is held if it adds personal data, and released if it takes it out", async () => {
+test("an edit is held if it adds personal data, until one comes that doesn't", async () => {
   const { hub, agent, stored, inbox, approve } = await newScene();
   const writer = await agent("platform", "CROSS_FLEET");
   const { id } = await stored(writer, RUNBOOK, { scope: "ORG" });
   const edit = async (content: string) =>
-    (await core.updateMemory(hub, writer, { id, content })).status;
+    (await core.updateMemory(hub, writer, { id, content })).content === content ? "ACTIVE" : "HELD";
   expect(await edit(CONTACT)).toBe("HELD");
-  expect(await edit(RUNBOOK)).toBe("ACTIVE");
+  expect(await edit(`${RUNBOOK} Then check.`)).toBe("ACTIVE");
   expect(await inbox()).toEqual([]);
   await edit(CONTACT);
   await approve((await inbox())[0]!);
@@ -139,4 +139,31 @@ test("a reviewer can decide a conflict for the earlier memory", async () => {
   const { id } = (await inbox())[0]!;
   await core.decideReview(hub, admin, { id, decision: "APPROVE", keepRival: true });
   expect(await statusesOf(sound, mistaken)).toEqual(["ACTIVE", "SUPERSEDED"]);
+});
+
+test("a reviewer can tell the masked values of a conflict apart, and learns nothing of them", async () => {
+  const { hub, agent, person, stored, inbox } = await newScene();
+  const sides = [
+    "Write to ann@northwind.io, cc ops@northwind.io.",
+    "Write to bob@northwind.io, cc ops@northwind.io.",
+  ];
+  await stored(await agent("platform", "ADMIN"), sides[0]!, { key: "contact" });
+  await stored(await agent(), sides[1]!, { key: "contact" });
+  const [shown] = await core.findParticulars(hub, await person("REVIEWER"), [
+    (await inbox())[0]!.id,
+  ]);
+  expect(shown?.comparison).toEqual({
+    before: "Write to [EMAIL_1], cc [EMAIL_2].",
+    after: "Write to [EMAIL_3], cc [EMAIL_2].",
+  });
+});
+
+test("a revival names the successor that was forgotten, also once it is decided", async () => {
+  const { hub, admin, agent, stored, inbox, approve } = await newScene();
+  const writer = await agent();
+  await stored(writer, "Five replicas.", { key: "k" });
+  const { id: successorId } = await stored(writer, "Two replicas.", { key: "k" });
+  await core.forgetMemory(hub, writer, { id: successorId });
+  const { id } = await approve((await inbox())[0]!);
+  expect(await core.findSuccessorIds(hub, admin, [id])).toEqual([{ id, successorId }]);
 });
