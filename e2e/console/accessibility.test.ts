@@ -1,35 +1,7 @@
-import axe from "axe-core";
-import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { seedDemo } from "../../apps/cli/src/demo/seed.js";
-import { button, openRow, test } from "./fixtures.js";
-
-async function violationsIn(page: Page, rules?: string[]) {
-  const options = JSON.stringify({ resultTypes: ["violations"], preload: false, runOnly: rules });
-  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>(`axe.run(${options})`);
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .map(({ id, nodes }) => `${id}: ${nodes[0]!.html}`);
-}
-
-/** What is wrong with the view in either theme, or in a narrow window. Themes change only colours. */
-async function faultsIn(page: Page) {
-  await page.locator(".skeleton, .spinner").first().waitFor({ state: "detached" });
-  const faults = await violationsIn(page);
-
-  await page.emulateMedia({ colorScheme: "dark" });
-  await page.locator("html[data-theme=dark]").waitFor();
-  faults.push(...(await violationsIn(page, ["color-contrast", "link-in-text-block"])));
-  await page.emulateMedia({ colorScheme: "light" });
-
-  const wide = page.viewportSize()!;
-  await page.setViewportSize({ width: 390, height: 800 });
-  if (await page.evaluate("document.documentElement.scrollWidth > innerWidth"))
-    faults.push("too wide");
-  await page.setViewportSize(wide);
-  return faults;
-}
+import { faultsIn } from "./axe.js";
+import { button, chooseAction, openRow, test } from "./fixtures.js";
 
 test(
   "axe finds no serious violation on any page, in either theme",
@@ -110,10 +82,22 @@ test(
       Insights: { findings: () => page.getByText("Fleets disagree").waitFor() },
       "Agents and trust": {
         pane: () => openRow(page, "deploy-agent"),
+        quarantine: () => chooseAction(page, "More actions", "Quarantine"),
         ...Object.fromEntries(
-          ["Fleets and grants", "Tiers", "Recall defaults", "People", "Keys"].map((tab) => [
+          [
+            "Fleets and grants",
+            "Tiers",
+            "Recall defaults",
+            "People",
+            "Groups",
+            "Keys",
+            "Quotas",
+          ].map((tab) => [
             tab,
-            () => button(page, tab).click(),
+            async () => {
+              await page.keyboard.press("Escape");
+              await button(page, tab).click();
+            },
           ]),
         ),
       },

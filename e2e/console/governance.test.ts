@@ -42,10 +42,14 @@ test("approving a promotion from the keyboard gives another fleet's agent access
 
 test("a policy holds writes, which are then rejected in bulk", async ({ page, tenant, visit }) => {
   const agent = await tenant.agent("support-agent", "support");
+  await agent.remember({ content: "Refunds go to refunds@example.com." });
   await visit("/privacy?tab=policy");
   await page.getByLabel("Email at Team scope").selectOption("Hold");
   await button(page, "Save 1 change").click();
   await confirm(page, "Save");
+  await button(page, "Apply to stored memories").click();
+  await page.getByText("Memories that are held until someone releases them 1").waitFor();
+  await button(page, "Cancel").click();
   await agent.remember({ content: "Press enquiries go to press@example.com." });
   await agent.remember({ content: "Ask legal@example.com before signing." });
 
@@ -145,6 +149,9 @@ test("an agent is created, has its key rotated, and is suspended and reverted", 
   await button(page, "Suspend").click();
   await confirm(page, "Suspend");
   await expect(second.viewer()).rejects.toThrow(/suspended/);
+  const keys = page.getByRole("region", { name: "Keys" });
+  await keys.getByText("Suspended").waitFor();
+  expect(await keys.getByText("Active").count()).toBe(0);
   await chooseAction(page, "More actions", "Revert its work");
   await confirm(page, "Revert 1 memory");
   expect((await tenant.admin.memories()).totalCount).toBe(0);

@@ -52,6 +52,11 @@ test("an admin finds a person, exports their records and erases them", async ({
   expect(await found.innerText()).toContain("<img src=x>");
   expect(page.url()).not.toMatch(/ann/i);
 
+  await page.getByLabel("Names, addresses and numbers").fill("Bob Example");
+  await button(page, "Erase all").waitFor({ state: "detached" });
+  await page.getByLabel("Names, addresses and numbers").fill("Ann Example\nann@example.com");
+  await button(page, "Find").click();
+
   const download = page.waitForEvent("download");
   await button(page, "Export").click();
   const lines = (await text(await (await download).createReadStream())).trim().split("\n");
@@ -65,4 +70,17 @@ test("an admin finds a person, exports their records and erases them", async ({
   ]);
   await button(page, "Find").click();
   await page.getByText("Nothing mentions this person").waitFor();
+});
+
+test("what a demoted admin had found leaves their screen", async ({ page, tenant, visit }) => {
+  await tenant.admin.remember({ content: "Refunds go to ann@example.com." });
+  const { person, key } = await tenant.admin.createPerson({ name: "deputy", role: "ADMIN" });
+  await visit("/privacy?tab=subjects", key.secret);
+  await page.getByLabel("Names, addresses and numbers").fill("ann@example.com");
+  await page.getByLabel("Reason").fill("Case 17");
+  await button(page, "Find").click();
+  await page.getByText("Refunds go to ann@example.com.").waitFor();
+  await tenant.admin.setPersonRole({ personId: person.id, role: "VIEWER" });
+  await page.getByRole("button", { name: "deputy Viewer" }).waitFor();
+  expect(await page.content()).not.toContain("ann@example.com");
 });

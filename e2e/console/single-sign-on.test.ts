@@ -15,6 +15,7 @@ import { hostOn } from "../../apps/mcp/test/host.js";
 import { onServer, scratchFolder } from "../../packages/db/test/storage.js";
 import { openPage } from "../browser.js";
 import { freshEnvironment, startHub } from "../hub.js";
+import { faultsIn } from "./axe.js";
 import { button, chooseAction, confirm, openRow } from "./fixtures.js";
 import { listen, startProvider } from "./identity-provider.js";
 
@@ -156,6 +157,7 @@ test(
     await engineer.goto(helper.consentUrl);
     await signOn(engineer, "engineer");
     await engineer.getByText("as an agent of engineer@example.com").waitFor();
+    expect(await faultsIn(engineer)).toEqual([]);
     const answer = await helper.answer(engineer, "Allow");
     expect([answer.get("state"), answer.get("iss")]).toEqual(["a state", url]);
     const host = await helper.finish(answer);

@@ -1,5 +1,5 @@
 import type { Agent } from "@memhub/client";
-import { Ban, SearchX } from "lucide-react";
+import { SearchX } from "lucide-react";
 import Link from "next/link";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
@@ -12,14 +12,15 @@ import { Menu } from "@/ui/menu";
 import { useOverlays } from "@/ui/overlays";
 import { Facts, Section } from "@/ui/page";
 import { Pane } from "@/ui/pane";
-import { Empty, Loaded, Notice } from "@/ui/states";
+import { Empty, Loaded } from "@/ui/states";
 import { Time } from "@/ui/time";
 import { MoveDialog, SuspendDialog, TierDialog } from "./agent-dialogs";
-import { AgentRecord, QuarantineDialog } from "./agent-record";
+import { AgentRecord, Standing } from "./agent-record";
 import { IssueKeyDialog } from "./key-dialogs";
 import { KeysOf } from "./keys";
+import { QuotaOf } from "./quotas";
 import { RecallProfile } from "./recall-profile";
-import { RevertDialog } from "./revert-dialog";
+import { QuarantineDialog, RevertDialog } from "./revert-dialog";
 import { TIER_SUMMARIES } from "./tiers";
 
 export function AgentPane(): ReactNode {
@@ -73,15 +74,11 @@ function Actions({ agent }: { agent: Agent }): ReactNode {
 
 function Body({ agent }: { agent: Agent }): ReactNode {
   const { inspect, manage } = useRights();
-  const { id, trust, suspendedAt } = agent;
+  const { id, trust } = agent;
   return (
     <>
       <h2>{agent.name}</h2>
-      {suspendedAt && (
-        <Notice tone="warning" icon={Ban}>
-          Suspended <Time at={suspendedAt} />. The hub refuses all of its keys.
-        </Notice>
-      )}
+      <Standing agent={agent} />
       <Facts>
         {{
           Fleet: agent.fleet.name,
@@ -110,6 +107,7 @@ function Body({ agent }: { agent: Agent }): ReactNode {
         )}
       </div>
       <AgentRecord agent={agent} />
+      <QuotaOf agent={agent} />
       {inspect && (
         <Section
           title="Keys"

@@ -1,125 +1,141 @@
 import type { Agent, Client } from "@memhub/client";
-import { useQuery } from "@tanstack/react-query";
-import { ShieldAlert } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { Ban, ShieldAlert } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
 import { hub } from "@/hub/client";
 import { useRights } from "@/hub/viewer";
 import { count } from "@/hub/vocabulary";
 import { MemoryLink } from "@/memories/open-memory";
 import { howMany } from "@/memories/status-dialogs";
+import { RecordBadge } from "@/ui/badges";
 import { DialogButton, FormDialog } from "@/ui/dialog";
-import { Input, Reason } from "@/ui/fields";
-import { Facts, Section } from "@/ui/page";
+import { Reason } from "@/ui/fields";
+import { Section } from "@/ui/page";
 import { Loaded, Notice } from "@/ui/states";
-import { daysFromNow, localInput, Time } from "@/ui/time";
-import { EFFECTS } from "./revert-dialog";
+import { Time } from "@/ui/time";
 
-type Quarantine = Awaited<ReturnType<Client["quarantineAgent"]>>;
+type Report = Awaited<ReturnType<Client["agentRecord"]>>;
+type Quarantine = Report["quarantines"][number];
+
+function useRecord({ id }: Agent): UseQueryResult<Report> {
+  return useQuery({
+    queryKey: ["agent-record", id],
+    queryFn: () => hub().agentRecord({ agentId: id }),
+  });
+}
+
+/** Says so if the agent is suspended or quarantined. */
+export function Standing({ agent }: { agent: Agent }): ReactNode {
+  const { manage } = useRights();
+  const quarantine = useRecord(agent).data?.quarantines.find(({ undoneAt }) => !undoneAt);
+  return (
+    <>
+      {agent.suspendedAt && (
+        <Notice tone="warning" icon={Ban}>
+          Suspended <Time at={agent.suspendedAt} />. The hub refuses all of its keys.
+        </Notice>
+      )}
+      {quarantine && (
+        <Notice tone="danger" icon={ShieldAlert}>
+          <div className="stack">
+            <p>
+              Quarantined <Time at={quarantine.createdAt} />, for its work since{" "}
+              <Time at={quarantine.since} exact />. That took back{" "}
+              {howMany({ length: quarantine.count })} and{" "}
+              {count(quarantine.skills, "skill version")}, and warned{" "}
+              {count(quarantine.reached, "agent")}.
+            </p>
+            {manage && (
+              <p>
+                <DialogButton dialog={<UndoDialog agent={agent} quarantine={quarantine} />}>
+                  Undo the quarantine
+                </DialogButton>
+              </p>
+            )}
+          </div>
+        </Notice>
+      )}
+    </>
+  );
+}
 
 export function AgentRecord({ agent }: { agent: Agent }): ReactNode {
-  const { manage } = useRights();
-  const query = useQuery({
-    queryKey: ["agent-record", agent.id],
-    queryFn: () => hub().agentRecord({ agentId: agent.id }),
-  });
+  const query = useRecord(agent);
   return (
     <Section title="Record">
       <Loaded query={query}>
-        {(record) => {
-          const quarantine = record.quarantines.find(({ undoneAt }) => !undoneAt);
-          return (
-            <>
-              {quarantine && (
-                <Notice tone="warning" icon={ShieldAlert}>
-                  Quarantined <Time at={quarantine.createdAt} />, for its work since{" "}
-                  <Time at={quarantine.since} exact />.{" "}
-                  {manage && (
-                    <DialogButton dialog={<UndoDialog agent={agent} quarantine={quarantine} />}>
-                      Undo the quarantine
-                    </DialogButton>
-                  )}
-                </Notice>
-              )}
-              <Facts>
-                {{
-                  Wrote: `${record.written}: ${record.current} current, ${record.held} held, ${record.undone} undone by others`,
-                  "For others": `${record.workedForOthers} worked, ${record.failedForOthers} failed`,
-                  Reported: `${count(record.reports, "outcome")}: with most others on ${record.agreed}, against them on ${record.disagreed}`,
-                  "Its reports weigh": `${record.credibility * 100}% of its tier's`,
-                  Failing: record.failing.length > 0 && (
-                    <ul>
-                      {record.failing.map(({ id, title }) => (
-                        <li key={id}>
-                          <MemoryLink id={id}>{title}</MemoryLink>
-                        </li>
-                      ))}
-                    </ul>
-                  ),
-                }}
-              </Facts>
-            </>
-          );
-        }}
+        {(record) => (
+          <>
+            <dl className="card figures">
+              <Figure name="Wrote" value={record.written.toLocaleString("en")}>
+                <Link className="link" href={`/memories?author=${agent.id}`}>
+                  {record.current.toLocaleString("en")} current
+                </Link>
+              </Figure>
+              <Figure name="Undone by others" value={record.undone.toLocaleString("en")}>
+                {record.held.toLocaleString("en")} ever held for review
+              </Figure>
+              <Figure
+                name="Worked for others"
+                value={share(record.workedForOthers, record.failedForOthers)}
+              >
+                {record.workedForOthers} worked, {record.failedForOthers} failed
+              </Figure>
+              <Figure name="Weight of its reports" value={percent(record.credibility)}>
+                {count(record.reports, "report")}: {record.agreed} with most others,{" "}
+                {record.disagreed} against
+              </Figure>
+            </dl>
+            {record.failing.length > 0 && (
+              <div className="card">
+                <ul className="lines">
+                  <li className="muted">Failing for others</li>
+                  {record.failing.map((memory) => (
+                    <li key={memory.id}>
+                      <MemoryLink id={memory.id} className="link clip">
+                        <bdi>{memory.title}</bdi>
+                      </MemoryLink>
+                      <span className="push fixed">
+                        <RecordBadge of={memory.record} />
+                      </span>
+                    </li>
+                  ))}
+                </ul>
+              </div>
+            )}
+          </>
+        )}
       </Loaded>
     </Section>
   );
 }
 
-const REACH = {
-  ...EFFECTS,
-  skills: "Its versions of skills, to be withdrawn",
-  reached: "Agents that were shown any of it",
-};
+function percent(part: number): string {
+  return `${Math.round(part * 100)}%`;
+}
 
-export function QuarantineDialog({ agent }: { agent: Agent }): ReactNode {
-  const [moment, setMoment] = useState(() => localInput(daysFromNow(-1)));
-  const range = { agentId: agent.id, since: new Date(moment) };
-  const preview = useQuery({
-    queryKey: ["quarantine", agent.id, moment],
-    queryFn: () => hub().quarantinePreview(range),
-    enabled: moment !== "",
-    gcTime: 0,
-  });
+function share(worked: number, failed: number): string {
+  return worked + failed > 0 ? percent(worked / (worked + failed)) : "No reports";
+}
+
+function Figure({
+  name,
+  value,
+  children,
+}: {
+  name: string;
+  value: string;
+  children: ReactNode;
+}): ReactNode {
   return (
-    <FormDialog
-      title={`Quarantine ${agent.name}`}
-      description="Suspends it, takes back what it did since a moment, and warns the agents that were shown it. You can undo this."
-      submit="Quarantine"
-      danger
-      disabled={!preview.data}
-      onSubmit={async ({ reason }) => {
-        const done = await hub().quarantineAgent({ ...range, reason });
-        return `Quarantined ${agent.name}, and warned ${count(done.reached, "agent")}.`;
-      }}
-    >
-      <Input
-        label="Since"
-        type="datetime-local"
-        step={1}
-        value={moment}
-        onChange={({ target }) => setMoment(target.value)}
-        required
-      />
-      <Loaded query={preview}>
-        {(reach) => (
-          <div className="card">
-            <ul className="lines">
-              {(Object.keys(REACH) as (keyof typeof REACH)[]).map((effect) => (
-                <li key={effect}>
-                  {REACH[effect]} <strong className="push">{reach[effect]}</strong>
-                </li>
-              ))}
-              {reach.reached > 0 && (
-                <li>
-                  <small>{reach.readers.map(({ name }) => name).join(", ")}</small>
-                </li>
-              )}
-            </ul>
-          </div>
-        )}
-      </Loaded>
-      <Reason />
-    </FormDialog>
+    <div>
+      <dt className="muted">{name}</dt>
+      <dd>
+        <strong>{value}</strong>
+        <small className="line">{children}</small>
+      </dd>
+    </div>
   );
 }
 

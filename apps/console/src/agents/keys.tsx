@@ -2,7 +2,7 @@ import type { Client } from "@memhub/client";
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { hub } from "@/hub/client";
-import type { NodeOf } from "@/hub/directory";
+import { useAgents, usePeople, type NodeOf } from "@/hub/directory";
 import { usePages, type Pages } from "@/hub/use-pages";
 import { useRights } from "@/hub/viewer";
 import { ActorName, Badge } from "@/ui/badges";
@@ -91,8 +91,12 @@ function Name({ of: { id, name, endUser } }: { of: Key }): ReactNode {
 }
 
 function State({ of: key }: { of: Key }): ReactNode {
+  const members = [...(useAgents().data ?? []), ...(usePeople().data ?? [])];
+  const owner = members.find(({ id }) => id === key.owner.id);
   if (key.revokedAt) return <Badge>Revoked</Badge>;
   if (hasExpired(key)) return <Badge>Expired</Badge>;
+  if (!owner) return null;
+  if (owner.suspendedAt) return <Badge tone="danger">Suspended</Badge>;
   return key.readOnly ? <Badge tone="info">Read-only</Badge> : <Badge tone="success">Active</Badge>;
 }
 

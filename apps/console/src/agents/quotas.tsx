@@ -1,11 +1,12 @@
-import { listAll, type Client } from "@memhub/client";
-import { useQuery } from "@tanstack/react-query";
+import { listAll, type Agent, type Client } from "@memhub/client";
+import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { hub } from "@/hub/client";
 import { useRights } from "@/hub/viewer";
-import { Badge } from "@/ui/badges";
+import { ActorName } from "@/ui/badges";
 import { DialogButton, FormDialog } from "@/ui/dialog";
 import { Input, Reason } from "@/ui/fields";
+import { Facts, Section } from "@/ui/page";
 import { Loaded } from "@/ui/states";
 import { Table, type Column } from "@/ui/table";
 
@@ -19,6 +20,13 @@ interface Row
   level: Parameters<Client["setQuota"]>[0]["level"];
   /** What a limit that is left blank comes to. */
   fallback?: Quota;
+}
+
+/** The share of its tighter limit that is used, so that those about to be refused come first. */
+function fullness({ memories, writesToday, quota }: Usage): number {
+  const share = (used: number, most: number | null): number =>
+    most === null ? 0 : used >= most ? 1 : used / most;
+  return Math.max(share(memories, quota.memories), share(writesToday, quota.writesPerDay));
 }
 
 async function readRows(): Promise<Row[]> {
@@ -44,57 +52,87 @@ async function readRows(): Promise<Row[]> {
       level: "TENANT",
       fallback: operator,
     });
-  for (const { agent, ...usage } of agents) {
+  for (const { agent, ...usage } of agents.toSorted((a, b) => fullness(b) - fullness(a))) {
     if (agent) rows.push({ ...usage, ...agent, level: "AGENT", fallback: eachAgent });
   }
   return rows;
 }
 
 function Used({ used, most }: { used?: number; most: number | null }): ReactNode {
-  const [count, limit] = [used, most].map((number) => number?.toLocaleString());
+  const [count, limit] = [used, most].map((number) => number?.toLocaleString("en"));
   if (used === undefined)
     return limit ? `At most ${limit}` : <span className="muted">No limit</span>;
   if (most === null) return count;
-  return used < most ? (
-    `${count} of ${limit}`
-  ) : (
-    <Badge tone="danger">{`${count} of ${limit}, used up`}</Badge>
+  const full = used >= most;
+  return (
+    <span className={full ? "usage text-danger" : "usage"}>
+      {`${count} of ${limit}${full ? ", used up" : ""}`}
+      <progress value={full ? 1 : used / most} aria-hidden />
+    </span>
+  );
+}
+
+function useRows(): UseQueryResult<Row[]> {
+  return useQuery({ queryKey: ["quotas"], queryFn: readRows });
+}
+
+function SetQuota({ row }: { row: Row }): ReactNode {
+  return (
+    useRights().manage && (
+      <DialogButton className="ghost" dialog={<QuotaDialog row={row} />}>
+        Set quota
+      </DialogButton>
+    )
+  );
+}
+
+export function QuotaOf({ agent }: { agent: Agent }): ReactNode {
+  const row = useRows().data?.find(({ id }) => id === agent.id);
+  if (!row) return null;
+  const { memories, writesToday, quota } = row;
+  const usage = (used: number | undefined, most: number | null): ReactNode => (
+    <>
+      <Used used={used} most={most} /> {most === null && <span className="muted">(no limit)</span>}
+    </>
+  );
+  return (
+    <Section title="Quota" aside={<SetQuota row={row} />}>
+      <Facts>
+        {{
+          Memories: usage(memories, quota.memories),
+          "Writes today": usage(writesToday, quota.writesPerDay),
+        }}
+      </Facts>
+    </Section>
   );
 }
 
 export function Quotas(): ReactNode {
-  const rows = useQuery({ queryKey: ["quotas"], queryFn: readRows });
-  const { manage } = useRights();
+  const rows = useRows();
   const columns: Column<Row>[] = [
     {
       header: "Who",
-      cell: ({ name, level }) => (level === "AGENT" ? <bdi>{name}</bdi> : <strong>{name}</strong>),
+      cell: ({ name, level }) =>
+        level === "AGENT" ? <ActorName actor={{ name, kind: "AGENT" }} /> : <strong>{name}</strong>,
     },
     {
       header: "Memories",
-      end: true,
       cell: ({ memories, quota }) => <Used used={memories} most={quota.memories} />,
     },
     {
       header: "Writes today (UTC)",
       from: "medium",
-      end: true,
       cell: ({ writesToday, quota }) => <Used used={writesToday} most={quota.writesPerDay} />,
     },
     {
       header: "",
       width: 110,
       end: true,
-      cell: (row) =>
-        manage && (
-          <DialogButton className="ghost" dialog={<QuotaDialog row={row} />}>
-            Set quota
-          </DialogButton>
-        ),
+      cell: (row) => <SetQuota row={row} />,
     },
   ];
   return (
-    <div className="scroll">
+    <div className="scroll" tabIndex={0}>
       <Loaded query={rows}>
         {(all) => <Table label="Usage" columns={columns} rows={all} empty={null} />}
       </Loaded>

@@ -1,5 +1,5 @@
 import type { Client } from "@memhub/client";
-import { createContext, use, type Context } from "react";
+import { createContext, use, useEffect, useState, type Context } from "react";
 
 export type Viewer = Awaited<ReturnType<Client["viewer"]>>;
 
@@ -27,4 +27,13 @@ export function useRights(): Rights {
     decide: !readOnly && (admin || actor.role === "REVIEWER"),
     manage: !readOnly && admin,
   };
+}
+
+/** A full load, so that nothing that was read under another role stays on screen or in memory. */
+export function useReloadOnNewRole(): void {
+  const { id, role } = useViewer().actor;
+  const [first] = useState({ id, role });
+  useEffect(() => {
+    if (id !== first.id || role !== first.role) location.reload();
+  }, [id, role, first]);
 }

@@ -1,17 +1,52 @@
-import type { ReactNode } from "react";
-import type { ReviewDecision, ReviewKind } from "@/generated/graphql";
+import { useState, type ReactNode } from "react";
+import { graphql } from "@/generated";
+import type { DecidableFragment, ReviewDecision } from "@/generated/graphql";
 import { hub } from "@/hub/client";
 import { count } from "@/hub/vocabulary";
 import { PiiWarning } from "@/memories/promote-dialog";
-import { changeEach } from "@/ui/bulk";
+import { useBulk } from "@/ui/bulk";
 import { DialogButton, FormDialog } from "@/ui/dialog";
 import { Reason } from "@/ui/fields";
 import { useOverlays } from "@/ui/overlays";
 import { useShortcut } from "@/ui/use-shortcut";
-import { REVIEW_KINDS, titleOf, type Titled } from "./review-kind";
+import { REVIEW_KINDS, titleOf } from "./review-kind";
+
+graphql(`
+  fragment Decidable on Review {
+    id
+    kind
+    memory {
+      title
+      pii
+      warnings
+    }
+    edit {
+      pii
+      warnings
+    }
+    skillVersion {
+      name
+      findings {
+        severity
+        message
+      }
+    }
+  }
+`);
+
+/** What the scan found in the text that an approval lets through. */
+export function scanOf({ memory, edit, skillVersion }: DecidableFragment): {
+  pii: string[];
+  warnings: string[];
+} {
+  const findings = skillVersion?.findings.filter(({ severity }) => severity !== "NOTE") ?? [];
+  return (
+    edit ?? memory ?? { pii: [], warnings: [...new Set(findings.map(({ message }) => message))] }
+  );
+}
 
 export interface DecideProps {
-  reviews: (Titled & { id: string; kind: ReviewKind; memory?: { pii: string[] } | null })[];
+  reviews: DecidableFragment[];
   onDecided: (ids: string[]) => void;
 }
 
@@ -49,17 +84,26 @@ export function DecisionDialog({
 }: DecisionDialogProps): ReactNode {
   const approving = decision === "APPROVE";
   const [verb, done] = VERBS[decision];
-  const amount = count(reviews.length, "review");
+  const inTurn = useBulk();
+  const [despiteWarnings, setDespiteWarnings] = useState(false);
+  // In a selection nobody has necessarily opened a review, so one with warnings needs its own yes.
+  const warned =
+    approving && reviews.length > 1
+      ? reviews.filter((review) => scanOf(review).warnings.length > 0)
+      : [];
+  const included = reviews.filter((review) => despiteWarnings || !warned.includes(review));
   const outcomes = new Set(
-    reviews.map(({ kind }) =>
+    included.map(({ kind }) =>
       decision === "QUARANTINE"
         ? "The same content can't be proposed again."
-        : REVIEW_KINDS[kind].outcome,
+        : REVIEW_KINDS[kind][decision],
     ),
   );
   return (
     <FormDialog
-      title={keepRival ? "Keep the existing memory?" : `${verb} ${amount}?`}
+      title={
+        keepRival ? "Keep the existing memory?" : `${verb} ${count(included.length, "review")}?`
+      }
       description={
         keepRival
           ? "It supersedes the proposed one."
@@ -70,23 +114,44 @@ export function DecisionDialog({
             ))
       }
       submit={keepRival ? "Keep it" : verb}
+      disabled={included.length === 0}
       onSubmit={async ({ reason }) => {
-        await changeEach(reviews, ({ id }) =>
-          hub().decideReview({ id, decision, keepRival, reason }),
-        );
-        onDecided(reviews.map(({ id }) => id));
-        return keepRival ? "Kept the existing memory." : `${done} ${amount}.`;
+        const outcome = await inTurn({
+          items: included,
+          change: ({ id }) => hub().decideReview({ id, decision, keepRival, reason }),
+          summary: ({ length }) =>
+            keepRival ? "Kept the existing memory." : `${done} ${count(length, "review")}.`,
+        });
+        onDecided(included.map(({ id }) => id));
+        return outcome;
       }}
     >
-      <ul className="quote">
-        {reviews.map((review) => (
-          <li key={review.id} className="clip">
-            {titleOf(review)}
+      <ul className="quote brief" tabIndex={0}>
+        {[...new Set([...warned, ...reviews])].map((review) => (
+          <li key={review.id}>
+            <bdi className="clip line">{titleOf(review)}</bdi>
+            {approving &&
+              !keepRival &&
+              scanOf(review).warnings.map((warning) => (
+                <small key={warning} className="line text-danger">
+                  {warning}
+                </small>
+              ))}
           </li>
         ))}
       </ul>
-      {approving && <PiiWarning kinds={reviews.flatMap(({ memory }) => memory?.pii ?? [])} />}
+      {approving && <PiiWarning kinds={included.flatMap((review) => scanOf(review).pii)} />}
       <Reason />
+      {warned.length > 0 && (
+        <label className="row">
+          <input
+            type="checkbox"
+            checked={despiteWarnings}
+            onChange={({ target }) => setDespiteWarnings(target.checked)}
+          />
+          Also approve the {count(warned.length, "review")} that the scan warns of
+        </label>
+      )}
     </FormDialog>
   );
 }

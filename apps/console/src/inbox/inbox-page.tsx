@@ -1,6 +1,6 @@
 "use client";
 
-import { Inbox } from "lucide-react";
+import { ChevronLeft, Inbox } from "lucide-react";
 import { parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import { useEffect, useState, type ReactNode } from "react";
 import { graphql } from "@/generated";
@@ -9,7 +9,7 @@ import { ask } from "@/hub/client";
 import { usePages } from "@/hub/use-pages";
 import { useRights } from "@/hub/viewer";
 import { count, optionsOf } from "@/hub/vocabulary";
-import { PiiBadge } from "@/ui/badges";
+import { Badge, PiiBadge } from "@/ui/badges";
 import { BulkBar } from "@/ui/bulk";
 import { OneOf } from "@/ui/filters";
 import { Page, Sheet } from "@/ui/page";
@@ -18,7 +18,7 @@ import { PagedTable, type Column } from "@/ui/table";
 import { Tabs } from "@/ui/tabs";
 import { Time } from "@/ui/time";
 import { useSelection } from "@/ui/use-selection";
-import { Decide } from "./decide";
+import { Decide, scanOf } from "./decide";
 import { ReviewDetail } from "./review-detail";
 import { KindBadge, REVIEW_KINDS, titleOf } from "./review-kind";
 
@@ -26,18 +26,10 @@ const ReviewList = graphql(`
   query ReviewList($first: Int, $after: String, $kind: ReviewKind, $status: ReviewStatus) {
     reviews(first: $first, after: $after, kind: $kind, status: $status) {
       nodes {
-        id
-        kind
+        ...Decidable
         createdAt
         timesShown
         requester {
-          name
-        }
-        memory {
-          title
-          pii
-        }
-        skillVersion {
           name
         }
       }
@@ -68,16 +60,19 @@ const PARAMETERS = {
 const COLUMNS: Column<ReviewListQuery["reviews"]["nodes"][number]>[] = [
   {
     header: "Review",
-    cell: ({ kind, memory, skillVersion, requester, createdAt, timesShown }) => (
+    cell: (review) => (
       <span className="entry">
-        <bdi className="clip">{titleOf({ memory, skillVersion })}</bdi>
+        <bdi className="clip">{titleOf(review)}</bdi>
         <small className="row">
-          <KindBadge kind={kind} />
-          <PiiBadge kinds={memory?.pii ?? []} />
-          <span className="clip">{requester.name}</span>
-          {!!timesShown && <span className="clip">in {count(timesShown, "answer")} this week</span>}
-          <span className="push">
-            <Time at={createdAt} />
+          <KindBadge kind={review.kind} />
+          <PiiBadge kinds={scanOf(review).pii} />
+          {scanOf(review).warnings.length > 0 && <Badge tone="danger">Warning</Badge>}
+          <span className="clip">{review.requester.name}</span>
+          {!!review.timesShown && (
+            <span className="clip">in {count(review.timesShown, "answer")} this week</span>
+          )}
+          <span className="push fixed">
+            <Time at={review.createdAt} />
           </span>
         </small>
       </span>
@@ -95,6 +90,8 @@ export function InboxPage(): ReactNode {
   const selection = useSelection(pages.items);
   const chosen = pages.items.filter(({ id }) => selection.ids.includes(id));
   const [decided, setDecided] = useState<string[]>([]);
+  // A phone has room for the list or for one review.
+  const [reading, setReading] = useState(review !== null);
   const first = pages.items.find(({ id }) => !canDecide || !decided.includes(id));
   const openId = review ?? (pages.query.isPlaceholderData ? undefined : first?.id);
   // Pinned, so that a review that arrives later can't take its place just before a key is pressed.
@@ -114,8 +111,8 @@ export function InboxPage(): ReactNode {
       icon={Inbox}
       title={status === "OPEN" && !kind ? "Nothing waits for review" : "No review matches"}
     >
-      Promotions, doubtful conflicts, held writes, and proposed preferences, rules and skills come
-      here.
+      Promotions, doubtful conflicts, held writes and edits, and proposed preferences, rules and
+      skills come here.
     </Empty>
   );
   return (
@@ -138,7 +135,7 @@ export function InboxPage(): ReactNode {
         />
       }
     >
-      <div className="split">
+      <div className="split" data-shows={reading && openId ? "record" : "list"}>
         <div className="split-list">
           <PagedTable
             label="Reviews"
@@ -146,12 +143,18 @@ export function InboxPage(): ReactNode {
             columns={COLUMNS}
             empty={empty}
             openId={openId}
-            onOpen={({ id }) => choose({ review: id })}
+            onOpen={({ id }) => {
+              setReading(true);
+              return choose({ review: id });
+            }}
             selection={canDecide ? selection : undefined}
           />
         </div>
         {openId && (
           <Sheet narrow>
+            <button className="button back" onClick={() => setReading(false)}>
+              <ChevronLeft /> All reviews
+            </button>
             <ReviewDetail id={openId} inBulk={chosen.length > 0} onDecided={moveOn} />
           </Sheet>
         )}

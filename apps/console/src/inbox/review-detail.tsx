@@ -2,11 +2,17 @@ import { Sources } from "@/memories/sources";
 import { EditAndApproveDialog } from "@/skills/skill-dialogs";
 import { SkillFolder } from "@/skills/skill-folder";
 import { useQuery } from "@tanstack/react-query";
-import { ArrowRight, SearchX, ShieldAlert } from "lucide-react";
+import { ArrowRight, EyeOff, SearchX, ShieldAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { Trail } from "@/audit/trail";
 import { BASES } from "@/chains/basis";
 import { graphql } from "@/generated";
-import type { MemoryTextFragment, ReviewInFullQuery } from "@/generated/graphql";
+import type {
+  EditableFragment,
+  MemoryTextFragment,
+  ReviewInFullQuery,
+  ReviewKind,
+} from "@/generated/graphql";
 import { ask } from "@/hub/client";
 import { useRights } from "@/hub/viewer";
 import { count, label } from "@/hub/vocabulary";
@@ -19,15 +25,26 @@ import { DialogButton } from "@/ui/dialog";
 import { Difference } from "@/ui/difference";
 import { Card, Facts, Section } from "@/ui/page";
 import { Empty, Loaded, Notice } from "@/ui/states";
-import { Time } from "@/ui/time";
-import { Decide, DecisionDialog, type DecideProps } from "./decide";
+import { exactly, Time } from "@/ui/time";
+import { Decide, DecisionDialog, scanOf, type DecideProps } from "./decide";
 import { KindBadge, REVIEW_KINDS, titleOf } from "./review-kind";
+
+graphql(`
+  fragment Editable on Memory {
+    title
+    type
+    tags
+    priority
+    expiresAt
+    metadata
+    masked
+  }
+`);
 
 const ReviewInFull = graphql(`
   query ReviewInFull($id: ID!) {
     review(id: $id) {
-      id
-      kind
+      ...Decidable
       status
       scope
       minTrust
@@ -47,8 +64,7 @@ const ReviewInFull = graphql(`
       }
       memory {
         ...MemoryText
-        priority
-        warnings
+        ...Editable
         addressee {
           name
         }
@@ -56,9 +72,19 @@ const ReviewInFull = graphql(`
           ...MemoryRow
         }
       }
+      edit {
+        ...Editable
+      }
+      comparison {
+        before
+        after
+      }
+      successorId
+      successor {
+        ...MemoryText
+      }
       skillVersion {
         id
-        name
         number
         masked
       }
@@ -75,6 +101,8 @@ const ReviewInFull = graphql(`
     }
   }
 `);
+
+const SAME_READERS: ReviewKind[] = ["PREFERENCE", "EDIT", "REVIVAL"];
 
 type Review = NonNullable<ReviewInFullQuery["review"]>;
 
@@ -94,40 +122,40 @@ export function ReviewDetail({ id, inBulk, onDecided }: ReviewDetailProps): Reac
     <Loaded query={query} rows={6}>
       {(review) => {
         if (!review) return <Empty icon={SearchX} title="No such review" />;
-        const { kind, memory, rival, skillVersion, status } = review;
+        const { kind, memory, comparison, skillVersion, status } = review;
+        const { pii, warnings } = scanOf(review);
         const deciding = { reviews: [review], onDecided };
         return (
           <>
             <Summary review={review} />
-            {status === "OPEN" && <PiiWarning kinds={memory?.pii ?? []} />}
-            {status === "OPEN" && !!memory?.warnings.length && (
+            {status === "OPEN" && <PiiWarning kinds={pii} />}
+            {status === "OPEN" && memory && warnings.length > 0 && (
               <Notice tone="danger" icon={ShieldAlert}>
                 This could steer the agents that read it.
-                {memory.warnings.map((warning) => (
+                {warnings.map((warning) => (
                   <span key={warning} className="line">
                     {warning}
                   </span>
                 ))}
               </Notice>
             )}
-            {memory && rival && (
-              <div className="grid">
-                <Subject title={rival.proven ? "Existing, and proven" : "Existing"} memory={rival}>
-                  <Difference before={rival.content} after={memory.content} side="before" />
-                </Subject>
-                <Subject title="Proposed" memory={memory}>
-                  <Difference before={rival.content} after={memory.content} side="after" />
-                </Subject>
-              </div>
-            )}
-            {memory && !rival && (
-              <Subject title={kind === "RULE" ? "Rule" : "Memory"} memory={memory}>
+            <Sides review={review} />
+            {memory && !comparison && (
+              <Subject
+                title={
+                  kind === "REVIVAL" ? "The older memory" : kind === "RULE" ? "Rule" : "Memory"
+                }
+                memory={memory}
+              >
                 <Revealable key={id} memory={memory} />
               </Subject>
             )}
+            {kind === "REVIVAL" && <Successor review={review} />}
             {kind === "RULE" && <Sources memories={memory?.sources ?? []} />}
             {skillVersion && <SkillFolder versionId={skillVersion.id} />}
-            {status === "OPEN" && kind !== "PREFERENCE" && <NewReaders {...review.newReaders} />}
+            {status === "OPEN" && !SAME_READERS.includes(kind) && (
+              <NewReaders {...review.newReaders} />
+            )}
             {status === "OPEN" && !inBulk && (
               <div className="decision-bar">
                 {decide && <Decide {...deciding} />}
@@ -163,7 +191,9 @@ export function ReviewDetail({ id, inBulk, onDecided }: ReviewDetailProps): Reac
                   </>
                 )}
                 <small className="line">
-                  {decide ? REVIEW_KINDS[kind].outcome : "A reviewer or an admin decides this."}
+                  {decide
+                    ? `${REVIEW_KINDS[kind].APPROVE} ${REVIEW_KINDS[kind].REJECT}`
+                    : "A reviewer or an admin decides this."}
                 </small>
               </div>
             )}
@@ -214,6 +244,89 @@ function Summary({ review }: { review: Review }): ReactNode {
           Because: review.decisionReason,
         }}
       </Facts>
+    </>
+  );
+}
+
+function Sides({ review: { memory, rival, edit, comparison } }: { review: Review }): ReactNode {
+  const { manage } = useRights();
+  if (!memory || !comparison) return null;
+  return (
+    <>
+      <div className="grid">
+        <Subject
+          title={edit ? "In use" : rival?.proven ? "Existing, and proven" : "Existing"}
+          memory={rival ?? memory}
+        >
+          <Difference {...comparison} side="before" />
+        </Subject>
+        {edit ? (
+          <Card title="As edited">
+            <div className="memory-card">
+              <Difference {...comparison} side="after" />
+              <Facts>{changedFields(memory, edit)}</Facts>
+            </div>
+          </Card>
+        ) : (
+          <Subject title="Proposed" memory={memory}>
+            <Difference {...comparison} side="after" />
+          </Subject>
+        )}
+      </div>
+      {[memory, rival, edit].some((side) => side?.masked) && (
+        <Notice tone="info" icon={EyeOff}>
+          Personal data is masked, and the same number stands for the same value.{" "}
+          {rival &&
+            (manage
+              ? "Open a memory to reveal it."
+              : "If the decision turns on a value, leave it to an admin, who can reveal it.")}
+        </Notice>
+      )}
+    </>
+  );
+}
+
+/** What an edit changes besides the content. */
+function changedFields(
+  before: EditableFragment,
+  after: EditableFragment,
+): Record<string, ReactNode> {
+  const shown = (memory: EditableFragment): Record<string, string | undefined> => ({
+    Title: memory.title,
+    Type: label(memory.type),
+    Tags: memory.tags.join(", "),
+    Priority: memory.priority?.toString(),
+    Expires: memory.expiresAt ? exactly(memory.expiresAt) : undefined,
+    Metadata: memory.metadata ? JSON.stringify(memory.metadata) : undefined,
+  });
+  const old = shown(before);
+  const changed = Object.entries(shown(after)).filter(([name, value]) => value !== old[name]);
+  return Object.fromEntries(changed.map(([name, value]) => [name, value || "None"]));
+}
+
+/** Whether the older memory holds again depends on what replaced it, and on why that was forgotten. */
+function Successor({ review: { successor, successorId } }: { review: Review }): ReactNode {
+  const title = "What had replaced it";
+  return (
+    <>
+      {successor ? (
+        <Subject title={title} memory={successor}>
+          <Revealable key={successor.id} memory={successor} />
+        </Subject>
+      ) : (
+        <Card title={title}>
+          <p className="padded muted">
+            {successorId
+              ? "It is forgotten, so only an admin can read it."
+              : "It was erased, so nobody can read it."}
+          </p>
+        </Card>
+      )}
+      {successorId && (
+        <Section title="What became of that">
+          <Trail targetId={successorId} />
+        </Section>
+      )}
     </>
   );
 }

@@ -3,29 +3,46 @@ import type { ReviewKind } from "@/generated/graphql";
 import { label } from "@/hub/vocabulary";
 import { Badge, type Tone } from "@/ui/badges";
 
-export const REVIEW_KINDS: Record<ReviewKind, { tone: Tone; outcome: string }> = {
+export const REVIEW_KINDS: Record<ReviewKind, { tone: Tone; APPROVE: string; REJECT: string }> = {
   PROMOTION: {
     tone: "info",
-    outcome: "Approving gives the memory the wider audience. Rejecting leaves it as it is.",
+    APPROVE: "Approving gives the memory the wider audience.",
+    REJECT: "Rejecting leaves it as it is.",
   },
   CONFLICT: {
     tone: "danger",
-    outcome: "Approving supersedes the existing memory. Rejecting keeps both.",
+    APPROVE: "Approving supersedes the existing memory.",
+    REJECT: "Rejecting keeps both.",
   },
   REVIVAL: {
     tone: "warning",
-    outcome: "Approving makes the memory current again. Rejecting leaves it retired.",
+    APPROVE: "Approving makes the memory current again.",
+    REJECT: "Rejecting leaves it retired.",
   },
-  HELD_WRITE: { tone: "warning", outcome: "Approving releases the memory. Rejecting forgets it." },
-  RULE: { tone: "success", outcome: "Approving puts the rule in force. Rejecting forgets it." },
+  HELD_WRITE: {
+    tone: "warning",
+    APPROVE: "Approving releases the memory.",
+    REJECT: "Rejecting forgets it.",
+  },
+  EDIT: {
+    tone: "warning",
+    APPROVE: "Approving applies the edit.",
+    REJECT: "Rejecting drops the edit, and the memory stays as it is.",
+  },
+  RULE: {
+    tone: "success",
+    APPROVE: "Approving puts the rule in force.",
+    REJECT: "Rejecting forgets it.",
+  },
   PREFERENCE: {
     tone: "success",
-    outcome:
-      "Approving puts it before every agent that it is for. Rejecting leaves it binding only its author.",
+    APPROVE: "Approving puts it before every agent that it is for.",
+    REJECT: "Rejecting leaves it binding only its author.",
   },
   SKILL: {
     tone: "success",
-    outcome: "Approving makes this version live. Rejecting leaves the live one as it is.",
+    APPROVE: "Approving makes this version live.",
+    REJECT: "Rejecting leaves the live one as it is.",
   },
 };
 

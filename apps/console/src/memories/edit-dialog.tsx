@@ -50,7 +50,7 @@ export function EditDialog({ memory }: { memory: Editable }): ReactNode {
   const save = async (typed: Typed): Promise<string> => {
     const { content, title, type, tags = "", priority } = typed;
     // What is left alone isn't sent, so the hub goes on inferring it, and another's change to it stays.
-    const { revision } = await hub().updateMemory({
+    const { revision, heldEdit } = await hub().updateMemory({
       id: memory.id,
       expectedRevision,
       ...(content !== memory.content && { content }),
@@ -59,6 +59,8 @@ export function EditDialog({ memory }: { memory: Editable }): ReactNode {
       ...(priority && Number(priority) !== memory.priority && { priority: Number(priority) }),
       ...(tags !== tagLine && { tags: tags.split(",").flatMap((tag) => tag.trim() || []) }),
     });
+    if (heldEdit)
+      return "An edit waits in the inbox. Until it is approved, the memory stays as it is.";
     return revision === expectedRevision ? "Nothing changed." : `Saved revision ${revision}.`;
   };
   const explain = async (error: unknown, typed: Typed): Promise<never> => {

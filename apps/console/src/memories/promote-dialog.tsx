@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 import { hub } from "@/hub/client";
 import { useFleetOptions } from "@/hub/directory";
 import { label, optionsOf, TIERS } from "@/hub/vocabulary";
-import { changeEach } from "@/ui/bulk";
+import { useBulk } from "@/ui/bulk";
 import { FormDialog } from "@/ui/dialog";
 import { Choices, Reason, Select, type Option } from "@/ui/fields";
 import { Notice } from "@/ui/states";
@@ -63,26 +63,40 @@ export function PiiWarning({ kinds }: { kinds: string[] }): ReactNode {
   );
 }
 
+const PROMOTED = {
+  moved: (memories: string) => `Changed the audience of ${memories}.`,
+  waiting: (memories: string) =>
+    `Sent ${memories} to the inbox, with no change until a reviewer approves.`,
+  same: (memories: string) => `${memories} had this audience already.`,
+};
+
 export function PromoteDialog({ memories }: Chosen): ReactNode {
+  const inTurn = useBulk<keyof typeof PROMOTED>();
   return (
     <FormDialog<AudienceValues & { reason?: string }>
       title={`Promote ${howMany(memories)}`}
       description="Choose a wider audience, or a narrower one."
       submit="Promote"
-      onSubmit={async (values) => {
-        let waiting = 0;
-        await changeEach(memories, async ({ id, revision }) => {
-          const { review } = await hub().promoteMemory({
-            id,
-            expectedRevision: revision,
-            ...values,
-          });
-          if (review) waiting++;
-        });
-        return waiting > 0
-          ? `The privacy policy sent ${howMany({ length: waiting })} to the inbox.`
-          : `Changed the audience of ${howMany(memories)}.`;
-      }}
+      onSubmit={(values) =>
+        inTurn({
+          items: memories,
+          change: async ({ id, revision }) => {
+            const { memory, review } = await hub().promoteMemory({
+              id,
+              expectedRevision: revision,
+              ...values,
+            });
+            return review ? "waiting" : memory.revision === revision ? "same" : "moved";
+          },
+          summary: (results) =>
+            Object.entries(PROMOTED)
+              .flatMap(([result, say]) => {
+                const these = results.filter((each) => each === result);
+                return these.length > 0 ? say(howMany(these)) : [];
+              })
+              .join(" "),
+        })
+      }
     >
       <PiiWarning kinds={memories.flatMap(({ pii }) => pii)} />
       <AudienceFields initial="ORG" fleet={memories[0]?.fleet?.name} />

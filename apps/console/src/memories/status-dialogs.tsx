@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { MemoryRowFragment } from "@/generated/graphql";
 import { hub } from "@/hub/client";
 import { count } from "@/hub/vocabulary";
-import { changeEach } from "@/ui/bulk";
+import { useBulk } from "@/ui/bulk";
 import { FormDialog } from "@/ui/dialog";
 import { Input, Reason } from "@/ui/fields";
 import type { Toast } from "@/ui/overlays";
@@ -52,15 +52,19 @@ export function ForgetDialog({ memories }: Chosen): ReactNode {
 }
 
 export function ArchiveDialog({ memories }: Chosen): ReactNode {
+  const inTurn = useBulk();
   return (
     <FormDialog
       title={`Archive ${howMany(memories)}?`}
       description="An archived memory is no longer recalled, and stays readable on request."
       submit="Archive"
-      onSubmit={async ({ reason }) => {
-        await changeEach(memories, ({ id }) => hub().archiveMemory({ id, reason }));
-        return `Archived ${howMany(memories)}.`;
-      }}
+      onSubmit={({ reason }) =>
+        inTurn({
+          items: memories,
+          change: ({ id }) => hub().archiveMemory({ id, reason }),
+          summary: (archived) => `Archived ${howMany(archived)}.`,
+        })
+      }
     >
       <Reason />
     </FormDialog>
@@ -68,15 +72,23 @@ export function ArchiveDialog({ memories }: Chosen): ReactNode {
 }
 
 export function RestoreDialog({ memories }: Chosen): ReactNode {
+  const inTurn = useBulk<{ status: string }>();
   return (
     <FormDialog
       title={`Restore ${howMany(memories)}?`}
       description="A restored memory is back with the audience that it had."
       submit="Restore"
-      onSubmit={async ({ reason }) => {
-        await changeEach(memories, ({ id }) => hub().restoreMemory({ id, reason }));
-        return `Restored ${howMany(memories)}.`;
-      }}
+      onSubmit={({ reason }) =>
+        inTurn({
+          items: memories,
+          change: ({ id }) => hub().restoreMemory({ id, reason }),
+          summary: (restored) => {
+            const held = restored.filter(({ status }) => status === "HELD");
+            const rest = held.length > 0 ? ` Held for review: ${held.length}.` : "";
+            return `Restored ${howMany(restored)}.${rest}`;
+          },
+        })
+      }
     >
       <Reason />
     </FormDialog>

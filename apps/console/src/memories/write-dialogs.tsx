@@ -63,6 +63,7 @@ export function WriteDialog({
         open(memory.id);
         if (related.length > 0 && !duplicate)
           return <SettleDialog later={memory} earlier={related} />;
+        if (memory.status === "HELD") return "Stored, and held until a reviewer releases it.";
         return duplicate ? "The hub already had this memory." : "Remembered.";
       }}
     >

@@ -1,14 +1,15 @@
-import { useQuery } from "@tanstack/react-query";
-import { useState, type ReactNode } from "react";
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useEffect, useState, type ReactNode } from "react";
 import type { PiiAction, PiiKind, Scope } from "@/generated/graphql";
 import { hub } from "@/hub/client";
 import { useRights } from "@/hub/viewer";
 import { count, label, optionsOf, PII_KINDS, SCOPES } from "@/hub/vocabulary";
 import { Badge, type Tone } from "@/ui/badges";
 import { DialogButton, FormDialog } from "@/ui/dialog";
+import { Effects } from "@/ui/effects";
 import { Options, Reason } from "@/ui/fields";
 import { Card, Sheet } from "@/ui/page";
-import { Loaded } from "@/ui/states";
+import { Failure, Loaded, Skeleton } from "@/ui/states";
 
 interface Rule {
   kind: PiiKind;
@@ -128,7 +129,7 @@ function SaveDialog({
   return (
     <FormDialog
       title={`Change ${count(rules.length, "rule")}?`}
-      description="The policy applies to writes from now on."
+      description="The policy applies to writes from now on. What is stored stays as it is until you apply the policy to it."
       submit="Save"
       onSubmit={async ({ reason }) => {
         await hub().setPrivacyPolicy({ rules, reason });
@@ -141,15 +142,51 @@ function SaveDialog({
   );
 }
 
+const RESCAN_EFFECTS = {
+  masked: "Memories that are masked for good",
+  held: "Memories that are held until someone releases them",
+  withdrawn: "Open reviews of those, which are withdrawn",
+};
+
 function RescanDialog(): ReactNode {
+  const preview = useInfiniteQuery({
+    queryKey: ["rescan"],
+    queryFn: ({ pageParam }) => hub().rescanPreview({ after: pageParam }),
+    initialPageParam: null as string | null,
+    getNextPageParam: ({ next }) => next,
+    // It reads every memory, which is too much to repeat on each change to the hub.
+    staleTime: "static",
+    gcTime: 0,
+  });
+  const { data, error, hasNextPage, fetchNextPage } = preview;
+  useEffect(() => {
+    if (hasNextPage) void fetchNextPage();
+  }, [data, hasNextPage, fetchNextPage]);
+  const sum = (name: "checked" | keyof typeof RESCAN_EFFECTS): number =>
+    data?.pages.reduce((total, step) => total + step[name], 0) ?? 0;
+  const due = { masked: sum("masked"), held: sum("held"), withdrawn: sum("withdrawn") };
+  const checked = count(sum("checked"), "memory", "memories");
+
   return (
     <FormDialog
       title="Apply the policy to stored memories?"
-      description="The hub scans them again in the background. Where the policy masks, the data is replaced for good."
+      description="The hub scans them again in the background, and skills and workflows too. Masking can't be undone."
       submit="Scan again"
+      danger={due.masked + due.held > 0}
+      disabled={!data || hasNextPage}
       onSubmit={async () =>
         `Scanning ${count(await hub().rescanMemories(), "memory", "memories")}.`
       }
-    />
+    >
+      {error && <Failure error={error} retry={fetchNextPage} />}
+      {!error && !data && <Skeleton rows={3} />}
+      {!error && data && (
+        <Effects labels={RESCAN_EFFECTS} counts={due}>
+          <li className="muted">
+            {hasNextPage ? `Checked ${checked} so far…` : `Out of ${checked}`}
+          </li>
+        </Effects>
+      )}
+    </FormDialog>
   );
 }

@@ -2,6 +2,7 @@ import type { ReactElement, ReactNode } from "react";
 import { hub } from "@/hub/client";
 import { label, WRITABLE_TYPES } from "@/hub/vocabulary";
 import { FormDialog } from "@/ui/dialog";
+import { Effects } from "@/ui/effects";
 import { Input, Reason } from "@/ui/fields";
 import { PERIODS, type RetentionPolicy } from "./periods";
 
@@ -72,15 +73,7 @@ async function confirmation(policy: RetentionPolicy): Promise<ReactElement> {
         return "Saved the policy.";
       }}
     >
-      <div className="card">
-        <ul className="lines">
-          {(Object.keys(EFFECTS) as (keyof typeof EFFECTS)[]).map((effect) => (
-            <li key={effect}>
-              {EFFECTS[effect]} <strong className="push">{due[effect].toLocaleString("en")}</strong>
-            </li>
-          ))}
-        </ul>
-      </div>
+      <Effects labels={EFFECTS} counts={due} />
       <Reason />
     </FormDialog>
   );

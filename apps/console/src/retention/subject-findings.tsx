@@ -110,6 +110,13 @@ function EraseDialog({ subject, found, onErased }: Props): ReactNode {
         return `Erased ${records}.`;
       }}
     >
+      <ul className="quote" aria-label="Searched for">
+        {subject.identifiers.map((identifier, index) => (
+          <li key={index} className="clip" dir="auto">
+            {identifier}
+          </li>
+        ))}
+      </ul>
       <div className="card">
         <ul className="lines">
           {found.kinds.map((each) => (

@@ -18,6 +18,8 @@ export function Subjects(): ReactNode {
       <Card title="Find everything that mentions a person">
         <form
           className="stack padded"
+          // Findings go as soon as the form says something else, so that no action applies to an earlier search.
+          onChange={search.reset}
           onSubmit={(event) => {
             event.preventDefault();
             const form = Object.fromEntries(new FormData(event.currentTarget));

@@ -34,7 +34,7 @@ export function RuleDialog(): ReactNode {
           ...input,
           priority: priority ? Number(priority) : null,
         });
-        if (review) return "The privacy policy holds this rule for review.";
+        if (review) return "The rule is held for review, and isn't in force yet.";
         return duplicate ? "You had already set this rule." : "The rule is in force.";
       }}
     >

@@ -7,7 +7,7 @@ import { Suspense, type ReactNode } from "react";
 import { cache } from "@/hub/cache";
 import { hasCode, hub } from "@/hub/client";
 import { useLiveRefresh } from "@/hub/use-live-refresh";
-import { ViewerContext } from "@/hub/viewer";
+import { useReloadOnNewRole, ViewerContext } from "@/hub/viewer";
 import { MemoryPane } from "@/memories/memory-pane";
 import { OverlayProvider } from "@/ui/overlays";
 import { Failure, Notice } from "@/ui/states";
@@ -55,6 +55,7 @@ function SignedIn({ children }: { children: ReactNode }): ReactNode {
 
 function Frame({ since, children }: { since: string; children: ReactNode }): ReactNode {
   const { state, error } = useLiveRefresh(since);
+  useReloadOnNewRole();
   return (
     <div className="shell">
       <a className="button skip" href="#content">

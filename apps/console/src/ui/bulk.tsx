@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
+import { useOverlays } from "./overlays";
 import type { Selection } from "./use-selection";
 
 export function BulkBar({
@@ -25,16 +26,49 @@ export function BulkBar({
   );
 }
 
-/** Changes each item in turn. One that is refused doesn't stop the rest, and is reported after. */
-export async function changeEach<Item>(
-  items: Item[],
-  change: (item: Item) => Promise<unknown>,
-): Promise<void> {
-  const refusals: Error[] = [];
-  for (const item of items) await change(item).catch((error: Error) => refusals.push(error));
-  const [first] = refusals;
-  if (!first) return;
-  if (items.length === 1) throw first;
-  const done = items.length - refusals.length;
-  throw new Error(`${done} of ${items.length} went through. The first refusal: ${first.message}`);
+interface Bulk<Item, Result> {
+  items: Item[];
+  change: (item: Item) => Promise<Result>;
+  /** Says what became of the items that were changed. */
+  summary: (results: Result[]) => string;
+}
+
+/**
+ * For a dialog that changes items in turn, and returns what to say. Closing the dialog stops it. An
+ * item that is refused doesn't, and submitting again tries only those that are left.
+ */
+export function useBulk<Result>(): <Item extends { id: string }>(
+  bulk: Bulk<Item, Result>,
+) => Promise<string> {
+  const { toast } = useOverlays();
+  const done = useRef(new Map<string, Result>());
+  const open = useRef(false);
+  useEffect(() => {
+    open.current = true;
+    return () => void (open.current = false);
+  }, []);
+
+  return async ({ items, change, summary }) => {
+    let refusal: Error | undefined;
+    for (const item of items.filter(({ id }) => !done.current.has(id))) {
+      if (!open.current) break;
+      await change(item).then(
+        (result) => done.current.set(item.id, result),
+        (error: Error) => (refusal ??= error),
+      );
+    }
+    const results = [...done.current.values()];
+    const left = items.length - results.length;
+    if (left === 0) return summary(results);
+    if (refusal && items.length === 1 && open.current) throw refusal;
+    const message = [
+      results.length > 0 && summary(results),
+      open.current ? `The hub refused ${left}.` : `Stopped, and left ${left} unchanged.`,
+      refusal?.message,
+    ]
+      .filter(Boolean)
+      .join(" ");
+    if (!open.current) toast({ message, failed: true });
+    throw new Error(message);
+  };
 }
