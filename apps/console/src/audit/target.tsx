@@ -1,8 +1,9 @@
+import type { Client } from "@memhub/client";
 import type { ReactNode } from "react";
+import type { NodeOf } from "@/hub/directory";
 import { label } from "@/hub/vocabulary";
-import type { AuditEvent } from "./export";
 
-type Target = NonNullable<AuditEvent["target"]>;
+type Target = NonNullable<NodeOf<Client["auditEvents"]>["target"]>;
 
 /** Why a target of these kinds may have no name. The others never had one. */
 const WITHHELD: Partial<Record<Target["kind"], string>> = {
@@ -19,7 +20,7 @@ export function nameOf({ kind, name, erased }: Target): string {
   return name ?? (lack ? `(${lack})` : "");
 }
 
-export function TargetName({ target }: Pick<AuditEvent, "target">): ReactNode {
+export function TargetName({ target }: { target: Target | null }): ReactNode {
   if (!target) return null;
   return (
     <>

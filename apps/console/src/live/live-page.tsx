@@ -83,12 +83,10 @@ export function LivePage(): ReactNode {
 }
 
 function Row({ action, at, memory, memoryId }: Change): ReactNode {
-  const moment = new Date(at);
-  const today = moment.toDateString() === new Date().toDateString();
   return (
     <li>
       <time dateTime={at} title={exactly(at)}>
-        {(today ? clock : day).format(moment)}
+        {timeOrDay(new Date(at))}
       </time>
       <span>
         <Badge tone={toneOf(action)}>{label(action.replace("memory.", "").toUpperCase())}</Badge>
@@ -105,4 +103,8 @@ function Row({ action, at, memory, memoryId }: Change): ReactNode {
       </div>
     </li>
   );
+}
+
+function timeOrDay(at: Date): string {
+  return (at.toDateString() === new Date().toDateString() ? clock : day).format(at);
 }

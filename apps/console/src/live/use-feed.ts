@@ -3,7 +3,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { ACTIONS } from "@/audit/actions";
 import { graphql } from "@/generated";
-import type { MemoryFilter, MemoryRowFragment } from "@/generated/graphql";
+import type { ChangedMemoriesQuery, MemoryFilter, MemoryRowFragment } from "@/generated/graphql";
 import { ask, hub } from "@/hub/client";
 import { PAGE_SIZE, type Pages } from "@/hub/use-pages";
 import { useStream, type Stream } from "@/hub/use-stream";
@@ -108,17 +108,21 @@ const ChangedMemories = graphql(`
   }
 `);
 
+async function memoriesOf(
+  events: Heard[],
+  earlier: boolean,
+): Promise<ChangedMemoriesQuery["memories"]["nodes"]> {
+  const ids = [...new Set(events.map(({ memoryId }) => memoryId))];
+  if (ids.length === 0) return [];
+  return (await ask(ChangedMemories, { ids, statuses: STATUSES, earlier })).memories.nodes;
+}
+
 async function withMemories(events: Heard[]): Promise<Change[]> {
-  const read = async (wanted: Heard[], earlier: boolean) => {
-    const ids = [...new Set(wanted.map(({ memoryId }) => memoryId))];
-    if (ids.length === 0) return [];
-    return (await ask(ChangedMemories, { ids, statuses: STATUSES, earlier })).memories.nodes;
-  };
-  const present = await read(events, false);
+  const present = await memoriesOf(events, false);
   const revisedSince = events.filter(({ memoryId, revision }) =>
     present.some((memory) => memory.id === memoryId && memory.revision !== revision),
   );
-  const earlier = (await read(revisedSince, true)).flatMap((memory) =>
+  const earlier = (await memoriesOf(revisedSince, true)).flatMap((memory) =>
     (memory.revisions ?? []).map((revision) => ({ ...memory, ...revision })),
   );
   const versions = [...present, ...earlier];
@@ -142,7 +146,10 @@ const EarlierEvents = graphql(`
 
 /** Feeds and the audit chain share their cursors, so the page can open on the latest changes. */
 async function beforeLatestChanges(): Promise<string | null> {
-  const back = async (first: number, from: { after?: string; actions?: string[] }) =>
+  const back = async (
+    first: number,
+    from: { after?: string; actions?: string[] },
+  ): Promise<string | null> =>
     (await ask(EarlierEvents, { first, ...from })).auditEvents.pageInfo.endCursor ?? null;
   try {
     const actions = ACTIONS.filter((action) => action.startsWith("memory."));

@@ -12,6 +12,7 @@ import { Time } from "@/ui/time";
 import type { DetailedMemory } from "./memory-facts";
 
 export function Revisions({ revisions }: Pick<DetailedMemory, "revisions">): ReactNode {
+  const earliest = revisions.at(-1)?.revision ?? 1;
   return (
     <ol className="timeline">
       {revisions.map((version, index) => (
@@ -30,6 +31,11 @@ export function Revisions({ revisions }: Pick<DetailedMemory, "revisions">): Rea
           </div>
         </li>
       ))}
+      {earliest > 1 && (
+        <li className="muted">
+          Revisions before {earliest} aren't listed. The hub gives the latest 100 that you may read.
+        </li>
+      )}
     </ol>
   );
 }

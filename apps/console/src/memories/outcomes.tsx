@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { graphql } from "@/generated";
 import type { OutcomeResult } from "@/generated/graphql";
@@ -34,6 +35,9 @@ const RESULTS: Record<OutcomeResult, [Tone, string]> = {
   FAILURE: ["danger", "Failed"],
 };
 
+/** The hub gives no more of one memory's. */
+const MOST_REPORTS = 50;
+
 export function Outcomes({ memory }: { memory: { id: string; revision: number } }): ReactNode {
   const query = useQuery({
     queryKey: ["reports", memory.id],
@@ -67,6 +71,15 @@ export function Outcomes({ memory }: { memory: { id: string; revision: number } 
                 )}
               </li>
             ))}
+            {reports.length === MOST_REPORTS && (
+              <li className="muted">
+                These are the latest {MOST_REPORTS}. Earlier ones are among{" "}
+                <Link className="link" href="/memories?type=OUTCOME">
+                  all outcomes
+                </Link>
+                .
+              </li>
+            )}
           </ol>
         )
       }

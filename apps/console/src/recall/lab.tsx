@@ -213,8 +213,8 @@ export function Lab(): ReactNode {
               )}
               {weak && hits.length > 0 && (
                 <Notice tone="warning" icon={TriangleAlert}>
-                  <strong>These are weak matches.</strong> None may answer the question, and agents
-                  are told so.
+                  <strong>These are weak matches.</strong> Perhaps none answers the question, and
+                  agents are told so.
                 </Notice>
               )}
               {rerank && !reranked && hits.length > 1 && (
