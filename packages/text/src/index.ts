@@ -26,6 +26,7 @@ export { findRisks, findSteering, type Risk } from "./risks/find-risks.js";
 export { fitOf, type Dated, type Period } from "./search/dates.js";
 export { timeAskedIn, type TimeAsked } from "./search/time-asked.js";
 export { headedPassagesOf, keywordsOf, type Keywords, type Written } from "./search/searchable.js";
+export { fullTitleOf } from "./description/full-title.js";
 export { termsOf } from "./search/terms.js";
 export { unfinishedWordsOf } from "./search/unfinished.js";
 export { ASSISTANT, otherSpeakerIn, turnOf, type Spoken, type Turn } from "./search/turn.js";

@@ -87,6 +87,13 @@ export class ReadResolver {
     return memories.countMemories(hub, caller, args);
   }
 
+  @FieldResolver(() => String, {
+    description: "Its title, after the name of the document in `source` if the title lacks that.",
+  })
+  fullTitle(@Root() { title, source }: core.DeliveredMemory): string {
+    return memories.fullTitleOf(title, source);
+  }
+
   @FieldResolver(() => [Revision], {
     description:
       "Its latest 100 revisions, newest first, less those whose audience the caller is not in.",

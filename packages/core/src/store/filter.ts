@@ -8,7 +8,7 @@ import { MEMORY_STATUSES, MEMORY_TYPES } from "../kernel/kinds.js";
 import { LIMITS } from "../kernel/limits.js";
 import { fieldsWith, inputsOf } from "./fields.js";
 import { statusAt } from "./rows.js";
-import { shownColumn, shownInGraph, shownPostings, type Sight } from "./sight.js";
+import { shownColumn, shownHolders, shownInGraph, shownPostings, type Sight } from "./sight.js";
 
 function list<Item extends z.ZodType>(item: Item): ReturnType<typeof optional<z.ZodArray<Item>>> {
   return optional(z.array(item).max(LIMITS.filterValues));
@@ -113,12 +113,17 @@ export function withAllTerms(terms: readonly string[], sight: Sight, endUser?: s
 }
 
 function withAllPrefixes(text: string, sight: Sight): Sql {
-  const conditions = unfinishedWordsOf(text).map(
-    ({ typed, stems }) => sql`m.id IN (
-      SELECT memory_id FROM ${shownPostings(sight)}
-      WHERE term >= ${typed} AND term < ${`${typed}\u{10FFFF}`} OR term = ANY (${stems}::text[]))`,
-  );
-  return conditions.length > 0 ? allOf(conditions) : sql`FALSE`;
+  const words = unfinishedWordsOf(text);
+  if (words.length === 0) return sql`FALSE`;
+  // As sets, since PostgreSQL can't tell how many terms a prefix has and would join them row by row.
+  const holders = (postings: Sql): Sql =>
+    words
+      .map(
+        ({ typed, stems }) => sql`SELECT memory_id FROM ${postings}
+          WHERE term >= ${typed} AND term < ${`${typed}\u{10FFFF}`} OR term = ANY (${stems}::text[])`,
+      )
+      .reduce((one, other) => sql`${one} INTERSECT ${other}`);
+  return sql`(m.id IN (${shownHolders(sight, holders)})) IS TRUE`;
 }
 
 export const filtered = z.object({ filter: optional(memoryFilter) });

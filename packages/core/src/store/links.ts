@@ -14,6 +14,9 @@ export interface Grounds {
   reason: string;
 }
 
+/** Whether the guess `u` is unsettled and more likely true than not, so worth showing to a person. */
+export const WORTH_SETTLING: Sql = sql`u.dismissed_at IS NULL AND (u.restates OR u.likelihood >= 0.5)`;
+
 /** No chain is followed further than this. */
 const LONGEST_CHAIN = 10_000;
 

@@ -32,6 +32,14 @@ export function shownPostings(sight: Sight): Sql {
     UNION ALL SELECT memory_id, term, frequency, term_count FROM masked_postings) postings`;
 }
 
+/** The same for a query that selects memories' ids from a table of postings. */
+export function shownHolders(sight: Sight, holdersIn: (postings: Sql) => Sql): Sql {
+  const plain = holdersIn(sql`postings`);
+  if (sight === "plain") return plain;
+  return sql`(${plain}) EXCEPT SELECT id FROM memories WHERE pii <> '{}'
+    UNION ALL (${holdersIn(sql`masked_postings`)})`;
+}
+
 /** Whether a mention or a relation may be matched or shown. */
 export function shownInGraph(sight: Sight, row: string): Sql {
   return sight === "plain" ? sql`TRUE` : sql`NOT ${raw(row)}.personal`;

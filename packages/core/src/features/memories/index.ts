@@ -3,6 +3,7 @@ import type { Feature } from "../../kernel/hub.js";
 import { completeFingerprints } from "./fingerprints.js";
 
 export { findMemories } from "../../store/deliver.js";
+export { fullTitleOf } from "@memhub/text";
 export type { TrackRecord } from "../../store/memory.js";
 export type { Revision } from "../../store/revisions.js";
 export type { WriteMode } from "../../write/inputs.js";

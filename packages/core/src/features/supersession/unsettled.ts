@@ -3,8 +3,8 @@ import type { Caller } from "../../kernel/actors.js";
 import type { Hub } from "../../kernel/hub.js";
 import { isId } from "../../kernel/ids.js";
 import { readableBy } from "../../kernel/readable.js";
-import { probable } from "../../search/likely-updates.js";
 import { matching } from "../../store/filter.js";
+import { WORTH_SETTLING } from "../../store/links.js";
 
 const MOST_EACH_WAY = 5;
 
@@ -32,7 +32,7 @@ export function findUnsettled(
         FROM likely_updates u,
           LATERAL (VALUES (earlier_id, later_id, true), (later_id, earlier_id, false)) side (id, "otherId", later)
         WHERE (earlier_id = ANY (${ids}::uuid[]) OR later_id = ANY (${ids}::uuid[]))
-          AND side.id = ANY (${ids}::uuid[]) AND ${probable(undefined)}
+          AND side.id = ANY (${ids}::uuid[]) AND ${WORTH_SETTLING}
           AND EXISTS (SELECT FROM memories m WHERE m.id = earlier_id AND ${current})
           AND EXISTS (SELECT FROM memories m WHERE m.id = later_id AND ${current})
       ) placed WHERE place <= ${MOST_EACH_WAY} ORDER BY place`,

@@ -6,8 +6,8 @@ import { actorInSight } from "../../../kernel/oversight.js";
 import { pageOf, windowOf, type Page, type PageRequest } from "../../../kernel/paging.js";
 import { assertRole } from "../../../kernel/rights.js";
 import { inRead } from "../../../ledger/change.js";
-import { probable } from "../../../search/likely-updates.js";
 import { deliver, type DeliveredMemory } from "../../../store/deliver.js";
+import { WORTH_SETTLING } from "../../../store/links.js";
 import { reviewVisibleTo } from "../../../store/reviews.js";
 import { selectReadable, withIds } from "../../../store/rows.js";
 import { inSight, select } from "./finding.js";
@@ -38,8 +38,9 @@ export function weekStart(): Date {
 /** Whether the receipt `r` is of the last week, and of an agent that the caller oversees. */
 function ofTheWeek(caller: Caller): Sql {
   const since = weekStart();
+  // `IS TRUE` keeps it a lookup in a set. As a join, it leads PostgreSQL to fetch receipts one by one.
   return sql`r.id > ${idAfter(since)}::uuid AND r.at >= ${since}
-    AND r.actor_id IN (SELECT a.id FROM actors a WHERE a.kind = 'AGENT' AND ${actorInSight(caller, sql`a.id`)})`;
+    AND (r.actor_id IN (SELECT a.id FROM actors a WHERE a.kind = 'AGENT' AND ${actorInSight(caller, sql`a.id`)})) IS TRUE`;
 }
 
 /** Each memory with its most pressing doubt. A doubt counts only if the caller may read both sides. */
@@ -53,7 +54,7 @@ function doubted(caller: Caller): Sql {
       WHERE r.kind = 'CONFLICT' AND r.status = 'OPEN' AND ${reviewVisibleTo(caller)} AND ${both(sql`side.other_id`)}
       UNION ALL
       SELECT u.earlier_id, 'UPDATED', u.later_id, NULL, 3, u.likelihood FROM likely_updates u
-      WHERE ${probable(undefined)} AND ${both(sql`u.later_id`)}
+      WHERE ${WORTH_SETTLING} AND ${both(sql`u.later_id`)}
       UNION ALL
       SELECT m.id, 'FAILING', NULL, NULL, 4, 1 FROM memories m WHERE ${FAILING}
     ) doubt (id, kind, other_id, review_id, urgency, likelihood)
@@ -78,14 +79,15 @@ export async function listDoubts(
   // The week's receipts are read once for all memories, so older ones cost nothing.
   const ranked = sql`
     WITH doubt AS MATERIALIZED (${doubted(caller)}),
-    told AS (
+    answer AS MATERIALIZED (
+      SELECT r.actor_id, l.memory_ids FROM receipts r JOIN receipt_lists l ON l.receipt_id = r.id
+      WHERE EXISTS (SELECT FROM doubt) AND r.kind IN ('RECALL', 'BOOTSTRAP') AND ${ofTheWeek(caller)}
+        AND l.receipt_id > ${idAfter(weekStart())}::uuid
+    ), told AS (
       SELECT memory_id AS id, count(*)::int AS agents, sum(times)::int AS times FROM (
-        SELECT memory_id, actor_id, count(*) AS times FROM (
-          SELECT r.actor_id, unnest(l.memory_ids) AS memory_id
-          FROM receipts r JOIN receipt_lists l ON l.receipt_id = r.id
-          WHERE EXISTS (SELECT FROM doubt) AND r.kind IN ('RECALL', 'BOOTSTRAP') AND ${ofTheWeek(caller)}
-            AND l.receipt_id > ${idAfter(weekStart())}::uuid
-        ) shown WHERE (memory_id IN (SELECT id FROM doubt)) IS TRUE GROUP BY 1, 2
+        SELECT memory_id, actor_id, count(*) AS times
+        FROM (SELECT actor_id, unnest(memory_ids) AS memory_id FROM answer) shown
+        WHERE (memory_id IN (SELECT id FROM doubt)) IS TRUE GROUP BY 1, 2
       ) by_agent GROUP BY 1
     )
     SELECT *, count(*) OVER ()::int AS total FROM (
