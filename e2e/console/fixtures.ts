@@ -36,6 +36,7 @@ export const test = base.extend<Fixtures>({
           ...(await freshEnvironment()),
           MEMHUB_OPERATOR_KEY: OPERATOR_KEY,
           MEMHUB_WEBHOOK_ALLOW: "127.0.0.1/32",
+          TEST_CWD: process.cwd(),
         };
         const browser = await launchBrowser();
         cleanUps.push(() => browser.close());

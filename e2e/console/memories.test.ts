@@ -18,7 +18,11 @@ test("memories are paged, searched and filtered, and the URL brings the view bac
   const deploy = await tenant.agent("deploy-agent", "platform");
   const billing = await tenant.agent("billing-agent", "payments");
   await billing.remember({ content: "Invoices are sent on Mondays." });
-  await billing.remember({ content: "Refunds need a ticket." });
+  await billing.remember({
+    content: "Refunds need a ticket.",
+    title: "Impact",
+    source: "runbooks/refunds.md#impact",
+  });
   const inputs = Array.from({ length: 50 }, (_, n) => ({
     content: `Shipped build b${n}.`,
     type: "EPISODE" as const,
@@ -33,7 +37,7 @@ test("memories are paged, searched and filtered, and the URL brings the view bac
   await chooseFilter(page, "Fleet", "payments");
   await page.getByText("1–2 of 2").waitFor();
   await page.keyboard.press("j");
-  await page.getByRole("heading", { name: "Refunds need a ticket" }).waitFor();
+  await page.getByRole("heading", { name: "refunds › Impact" }).waitFor();
   await page.keyboard.press("j");
   await page.getByRole("heading", { name: "Invoices are sent" }).waitFor();
   await page.getByLabel("Search memories").fill("invoi");

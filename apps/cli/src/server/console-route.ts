@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isOnPath } from "@memhub/workspace";
 import express, { Router, type Response } from "express";
@@ -20,8 +20,7 @@ export function consoleRoute(): Router {
     router.get(path, (_request, response) => sendPage(response, page));
   }
 
-  // The console's sample commands start this way. With `--no-install`, npx fetches no package.
-  const launcher = isOnPath("memhub") ? "memhub" : "npx --no-install memhub";
+  const launcher = findLauncher();
   router.get("/launcher.json", (_request, response) => void response.json(launcher));
 
   const hashedAssets = express.static(join(EXPORT, "_next/static"), {
@@ -42,6 +41,13 @@ export function consoleRoute(): Router {
       if (!notFound || request.accepts("json", "html") !== "html") return next();
       sendPage(response.status(404), notFound);
     });
+}
+
+/** How the console's sample commands start. Anyone may read it, so it names no folder above this one. */
+function findLauncher(): string {
+  if (isOnPath("memhub")) return "memhub";
+  const script = relative(process.cwd(), process.argv[1] ?? "");
+  return /^\w[\w./-]*$/.test(script) ? `node ${script}` : "npx --no-install memhub";
 }
 
 function sendPage(response: Response, { file, scriptHashes }: Page): void {

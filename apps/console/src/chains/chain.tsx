@@ -52,7 +52,7 @@ export function Chain({ id }: { id: string }): ReactNode {
           <>
             <div>
               <h2 className="headline" dir="auto">
-                {chain[0].title}
+                {chain[0].fullTitle}
               </h2>
               <p className="muted">{howMany(chain)}, newest first. Each shows what it changed.</p>
             </div>
@@ -120,7 +120,7 @@ function Link({ from, to, above }: { from: Member; to?: Member; above: Member })
         <p>{reason}</p>
         <small>
           {BASES[basis]} · {actor.name} · <Time at={createdAt} />
-          {to && to !== above && <> · replaced by “{to.title}”</>}
+          {to && to !== above && <> · replaced by “{to.fullTitle}”</>}
         </small>
       </div>
       {manage && from.status === "SUPERSEDED" && basis === "DETECTED" && (

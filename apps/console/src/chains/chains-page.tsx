@@ -21,7 +21,7 @@ import { Chain } from "./chain";
 graphql(`
   fragment SupersededRow on Memory {
     id
-    title
+    fullTitle
     supersession {
       basis
       createdAt
@@ -66,9 +66,9 @@ const Unchecked = graphql(`
 const COLUMNS: Column<SupersededRowFragment>[] = [
   {
     header: "Superseded memory",
-    cell: ({ title, supersession }) => (
+    cell: ({ fullTitle, supersession }) => (
       <span className="entry">
-        <bdi className="clip">{title}</bdi>
+        <bdi className="clip">{fullTitle}</bdi>
         <small className="row">
           {supersession ? BASES[supersession.basis] : "Superseded"}
           <span className="push">{supersession && <Time at={supersession.createdAt} />}</span>
@@ -98,7 +98,9 @@ export function ChainsPage(): ReactNode {
       ? (await ask(Unchecked, page)).uncheckedSupersessions
       : (await ask(Superseded, { ...page, search })).memories,
   );
-  const openId = chosen ?? pages.items[0]?.id;
+  // A link that has been checked leaves the list, and the next one takes its place.
+  const gone = unchecked && !pages.items.some(({ id }) => id === chosen);
+  const openId = (!gone && chosen) || pages.items[0]?.id;
 
   const empty = (
     <Empty

@@ -2,9 +2,8 @@ import { EyeOff } from "lucide-react";
 import type { ReactNode } from "react";
 import type { MemoryTextFragment } from "@/generated/graphql";
 import { hub } from "@/hub/client";
-import { Byline } from "@/memories/memory-text";
+import { Byline, MemoryText } from "@/memories/memory-text";
 import { FormDialog } from "@/ui/dialog";
-import { Difference } from "@/ui/difference";
 import { Choices, Reason, type Option } from "@/ui/fields";
 import { Section } from "@/ui/page";
 import { Notice } from "@/ui/states";
@@ -49,15 +48,10 @@ export function VerdictDialog({ older, newer, reviewId }: VerdictDialogProps): R
       submit="Settle"
       onSubmit={({ verdict, reason }) => settle(verdict, reason)}
     >
-      {(
-        [
-          ["Existing", older, "before"],
-          ["Update", newer, "after"],
-        ] as const
-      ).map(([name, memory, side]) => (
-        <Section key={side} title={name}>
+      {Object.entries({ Existing: older, Update: newer }).map(([name, memory]) => (
+        <Section key={name} title={name}>
           <div className="quote stack close">
-            <Difference before={older.content} after={newer.content} side={side} />
+            <MemoryText of={memory} />
             <Byline memory={memory} at={memory.occurredAt} />
           </div>
         </Section>
@@ -68,7 +62,7 @@ export function VerdictDialog({ older, newer, reviewId }: VerdictDialogProps): R
           it.
         </Notice>
       )}
-      <Choices label="What holds" name="verdict" options={VERDICTS} initial="newer" />
+      <Choices label="What holds" name="verdict" options={VERDICTS} />
       <Reason />
     </FormDialog>
   );

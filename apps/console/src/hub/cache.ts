@@ -17,6 +17,12 @@ export const cache: QueryClient = new QueryClient({
   },
 });
 
+/** Queries under this key read a week of receipts, so they are polled and don't follow each new memory. */
+export const WEEKLY = "weekly";
+cache.setQueryDefaults([WEEKLY], { refetchInterval: 60_000 });
+// Each reading of the questions is audited.
+cache.setQueryDefaults([WEEKLY, "questions"], { refetchInterval: false });
+
 /** Reads again whatever is on screen. Almost any change can touch any list or count. */
 export function refresh(): Promise<void> {
   return cache.invalidateQueries();

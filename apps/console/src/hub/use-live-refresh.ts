@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "react";
-import { cache, refresh } from "./cache";
+import { cache, WEEKLY } from "./cache";
 import { hub } from "./client";
 import { useStream, type Stream } from "./use-stream";
 
@@ -9,14 +9,20 @@ const GATHER_MS = 300;
 const REST_MS = 2_000;
 
 /** An admin's reads are audited too, so reading again on these would never end. */
-const READING = /\.(read|revealed|replayed|asked_as)$/;
+const READING = /\.(read|revealed|replayed|asked_as|listed)$/;
+
+/** Which queries are out of date, by the first part of their key. */
+type Stale = (name: unknown) => boolean;
+const EVERYTHING: Stale = () => true;
+const AFTER_A_READ: Stale = (name) => name === "audit";
+const AFTER_A_WRITE: Stale = (name) => name !== WEEKLY;
 
 /**
  * Keeps every list and count in step with the audit chain, which has every change.
  * `since` is a cursor from before any of them was read.
  */
 export function useLiveRefresh(since: string): Stream {
-  const stale = useRef<"audit" | "everything" | null>(null);
+  const stale = useRef(new Set<Stale>());
   const interrupted = useRef(false);
   const stream = useStream(
     "audit",
@@ -29,22 +35,25 @@ export function useLiveRefresh(since: string): Stream {
       );
     },
     ({ action }) => {
-      stale.current = READING.test(action) ? (stale.current ?? "audit") : "everything";
+      if (READING.test(action)) stale.current.add(AFTER_A_READ);
+      else stale.current.add(action === "memory.created" ? AFTER_A_WRITE : EVERYTHING);
     },
   );
 
   useEffect(() => {
     if (stream.state === "reconnecting") interrupted.current = true;
-    if (stream.state === "connected" && interrupted.current) stale.current = "everything";
+    if (stream.state === "connected" && interrupted.current) stale.current.add(EVERYTHING);
   }, [stream.state]);
 
   useEffect(() => {
     let restUntil = 0;
     const timer = setInterval(() => {
-      if (!stale.current || cache.isFetching() || performance.now() < restUntil) return;
-      if (stale.current === "audit") void cache.invalidateQueries({ queryKey: ["audit"] });
-      else void refresh();
-      stale.current = null;
+      if (stale.current.size === 0 || cache.isFetching() || performance.now() < restUntil) return;
+      const due = [...stale.current];
+      stale.current.clear();
+      void cache.invalidateQueries({
+        predicate: ({ queryKey: [name] }) => due.some((isStale) => isStale(name)),
+      });
       restUntil = performance.now() + REST_MS;
     }, GATHER_MS);
     return () => clearInterval(timer);

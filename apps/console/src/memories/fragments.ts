@@ -14,6 +14,7 @@ graphql(`
     id
     revision
     title
+    fullTitle
     type
     status
     scope

@@ -129,7 +129,7 @@ function Body({ memory }: { memory: DetailedMemory }): ReactNode {
           <small>Revision {memory.revision}</small>
         </div>
         <h2 dir="auto" className={repeatsContent(memory) ? "unseen" : undefined}>
-          {memory.title}
+          {memory.fullTitle}
         </h2>
         <div className="quote">
           <Revealable memory={memory} />
@@ -158,9 +158,9 @@ function Body({ memory }: { memory: DetailedMemory }): ReactNode {
 }
 
 /** The title of a one-line memory is that line again, less some punctuation. */
-function repeatsContent({ title, content }: DetailedMemory): boolean {
+function repeatsContent({ fullTitle, content }: DetailedMemory): boolean {
   const letters = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, "");
-  return letters(title) === letters(content);
+  return letters(fullTitle) === letters(content);
 }
 
 function Actions({ memory }: { memory: DetailedMemory }): ReactNode {

@@ -52,9 +52,9 @@ export function MemoryTable({ detail, ...table }: MemoryTableProps): ReactNode {
   const columns: Column<MemoryRowFragment>[] = [
     {
       header: "Memory",
-      cell: ({ title, status, pii, endUser }) => (
+      cell: ({ fullTitle, status, pii, endUser }) => (
         <span className="row">
-          <bdi className="clip">{title}</bdi>
+          <bdi className="clip">{fullTitle}</bdi>
           {endUser && <bdi className="clip muted">for {endUser}</bdi>}
           {status !== "ACTIVE" && <Status status={status} />}
           {!detail && <PiiBadge kinds={pii} />}

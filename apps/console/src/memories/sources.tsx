@@ -10,10 +10,10 @@ export function Sources({ memories }: { memories: MemoryRowFragment[] }): ReactN
   return (
     <Section title="Drawn from">
       <ul className="lines">
-        {memories.map(({ id, title, author, record }) => (
+        {memories.map(({ id, fullTitle, author, record }) => (
           <li key={id}>
             <MemoryLink id={id} className="link clip">
-              {title}
+              {fullTitle}
             </MemoryLink>
             <RecordBadge of={record} />
             <small className="push fixed">

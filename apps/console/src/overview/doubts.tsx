@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { VerdictDialog } from "@/chains/verdict-dialog";
 import { graphql } from "@/generated";
 import type { DoubtKind, DoubtListQuery, MemoryTextFragment } from "@/generated/graphql";
+import { WEEKLY } from "@/hub/cache";
 import { ask } from "@/hub/client";
 import { usePages } from "@/hub/use-pages";
 import { useRights } from "@/hub/viewer";
@@ -56,7 +57,11 @@ const KINDS: Record<DoubtKind, { tone: Tone; name: string; lead: string }> = {
 };
 
 export function Doubts(): ReactNode {
-  const pages = usePages(["doubts"], async (page) => (await ask(DoubtList, page)).doubts, SHOWN);
+  const pages = usePages(
+    [WEEKLY, "doubts"],
+    async (page) => (await ask(DoubtList, page)).doubts,
+    SHOWN,
+  );
   return (
     <Card title="Is what your agents are told true?" aside={<small>The last 7 days</small>}>
       <Loaded query={pages.query}>
@@ -97,11 +102,11 @@ function Line(doubt: Doubt): ReactNode {
         <span className="row">
           <Badge tone={tone}>{name}</Badge>
           <MemoryLink id={memory.id} className="link clip">
-            <bdi>{memory.title}</bdi>
+            <bdi>{memory.fullTitle}</bdi>
           </MemoryLink>
         </span>
         <small className="clip">
-          {lead} <bdi>{other?.title ?? memory.record?.summary}</bdi>
+          {lead} <bdi>{other?.content ?? memory.record?.summary}</bdi>
         </small>
       </span>
       <span className="entry reach">

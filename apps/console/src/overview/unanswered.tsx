@@ -3,6 +3,7 @@ import { CircleCheck, CircleHelp } from "lucide-react";
 import { parseAsBoolean, useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { graphql } from "@/generated";
+import { WEEKLY } from "@/hub/cache";
 import { ask } from "@/hub/client";
 import { usePages } from "@/hub/use-pages";
 import { useRights } from "@/hub/viewer";
@@ -44,7 +45,7 @@ const SHOWN = 5;
 export function Unanswered(): ReactNode {
   const { inspect } = useRights();
   const [shown, show] = useQueryState("questions", parseAsBoolean.withDefault(false));
-  const query = useQuery({ queryKey: ["recall counts"], queryFn: () => ask(RecallCounts) });
+  const query = useQuery({ queryKey: [WEEKLY, "recalls"], queryFn: () => ask(RecallCounts) });
   return (
     <Loaded query={query} rows={1}>
       {({ recallCounts: { asked, unanswered } }) => (
@@ -81,7 +82,7 @@ export function Unanswered(): ReactNode {
 function Questions(): ReactNode {
   const { manage } = useRights();
   const pages = usePages(
-    ["unanswered"],
+    [WEEKLY, "questions"],
     async (page) => (await ask(UnansweredList, page)).unansweredQuestions,
     SHOWN,
   );

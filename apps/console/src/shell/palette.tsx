@@ -19,7 +19,7 @@ const PaletteMemories = graphql(`
     memories(first: 6, filter: { searchPrefixes: $search }) {
       nodes {
         id
-        title
+        fullTitle
       }
     }
   }
@@ -141,9 +141,9 @@ function useEntries(search: string): Record<string, Entry[]> {
       .filter(matches)
       .slice(0, 5)
       .map(({ id, name }) => link(`/agents?agent=${id}`, name, Bot)),
-    Memories: (found.data?.memories.nodes ?? []).map(({ id, title }) => ({
+    Memories: (found.data?.memories.nodes ?? []).map(({ id, fullTitle }) => ({
       id,
-      name: title,
+      name: fullTitle,
       icon: Layers,
       run: () => openMemory(id),
     })),

@@ -76,7 +76,8 @@ interface ChoicesProps<Value extends string> {
   label: string;
   name: string;
   options: Option<Value>[];
-  initial: Value;
+  /** Without one, the form can't be sent until a choice is made. */
+  initial?: Value;
   onChange?: (value: Value) => void;
 }
 
@@ -96,6 +97,7 @@ export function Choices<Value extends string>({
             type="radio"
             name={name}
             value={value}
+            required
             defaultChecked={value === initial}
             onChange={() => onChange?.(value)}
           />
