@@ -94,7 +94,7 @@ export function AgentRecord({ agent }: { agent: Agent }): ReactNode {
                   {record.failing.map((memory) => (
                     <li key={memory.id}>
                       <MemoryLink id={memory.id} className="link clip">
-                        <bdi>{memory.title}</bdi>
+                        <bdi>{memory.fullTitle}</bdi>
                       </MemoryLink>
                       <span className="push fixed">
                         <RecordBadge of={memory.record} />

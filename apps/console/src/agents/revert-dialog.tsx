@@ -152,7 +152,7 @@ function TakeBackDialog<Shown extends Preview>(props: TakeBackProps<Shown>): Rea
 }
 
 interface TitlesProps {
-  memories: { id: string; title: string }[];
+  memories: { id: string; fullTitle: string }[];
   total: number;
   linked?: boolean;
 }
@@ -160,15 +160,15 @@ interface TitlesProps {
 function Titles({ memories, total, linked }: TitlesProps): ReactNode {
   return (
     <ul>
-      {memories.map(({ id, title }) => (
+      {memories.map(({ id, fullTitle }) => (
         <li key={id} className="clip" dir="auto">
           {linked ? (
             // In another tab, so that the list is still there to work through.
             <a className="link" href={`/memories?memory=${id}`} target="_blank">
-              {title}
+              {fullTitle}
             </a>
           ) : (
-            title
+            fullTitle
           )}
         </li>
       ))}

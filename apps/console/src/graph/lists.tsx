@@ -41,7 +41,7 @@ const RelationsOf = graphql(`
           }
           memories {
             id
-            title
+            fullTitle
           }
         }
         pageInfo {
@@ -100,7 +100,7 @@ function Memories({ id }: { id: string }): ReactNode {
               {nodes.map((memory) => (
                 <li key={memory.id}>
                   <MemoryLink id={memory.id} className="clip">
-                    {memory.title}
+                    {memory.fullTitle}
                   </MemoryLink>
                   <small className="push fixed">
                     <Audience of={memory} />
@@ -143,7 +143,7 @@ function Relations({ entity: { id }, onChoose }: Props): ReactNode {
                   {named(object)}
                   {source && (
                     <MemoryLink id={source.id} className="clip muted push">
-                      {source.title}
+                      {source.fullTitle}
                     </MemoryLink>
                   )}
                 </li>

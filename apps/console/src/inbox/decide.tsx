@@ -16,7 +16,7 @@ graphql(`
     id
     kind
     memory {
-      title
+      fullTitle
       pii
       warnings
     }

@@ -47,12 +47,12 @@ export const REVIEW_KINDS: Record<ReviewKind, { tone: Tone; APPROVE: string; REJ
 };
 
 export interface Titled {
-  memory?: { title: string } | null;
+  memory?: { fullTitle: string } | null;
   skillVersion?: { name: string } | null;
 }
 
 export function titleOf({ memory, skillVersion }: Titled): string {
-  return memory?.title ?? skillVersion?.name ?? "Something that is gone";
+  return memory?.fullTitle ?? skillVersion?.name ?? "Something that is gone";
 }
 
 export function KindBadge({ kind }: { kind: ReviewKind }): ReactNode {

@@ -12,7 +12,7 @@ const Waiting = graphql(`
         kind
         createdAt
         memory {
-          title
+          fullTitle
         }
         skillVersion {
           name

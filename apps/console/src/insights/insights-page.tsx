@@ -170,10 +170,10 @@ function Finding(insight: Insight): ReactNode {
         ))}
       </div>
       <ul className="lines">
-        {memories.slice(MOST_SHOWN).map(({ id, title }) => (
+        {memories.slice(MOST_SHOWN).map(({ id, fullTitle }) => (
           <li key={id}>
             <MemoryLink id={id} className="clip">
-              {title}
+              {fullTitle}
             </MemoryLink>
           </li>
         ))}

@@ -1,4 +1,5 @@
 import { sql, type Tx } from "@memhub/db";
+import { fullTitleOf } from "@memhub/text";
 import { compact } from "es-toolkit";
 import { findEntities } from "../features/graph/index.js";
 import type { Caller } from "../kernel/actors.js";
@@ -40,6 +41,8 @@ interface Row extends Omit<AuditTarget, "kind"> {
   kind: TargetKind | null;
   /** The revision of a memory that the event left, or else found. */
   revision: number | null;
+  /** Of a memory with no personal data, which the name of its document could hold. */
+  source: string | null;
 }
 
 /** For a target that no table has any more, by the first word of the action. */
@@ -69,12 +72,13 @@ export async function findAuditTargets(
   const entityIds = rows.filter(({ action }) => action.startsWith("entity.")).map(({ id }) => id);
   const entities = entityIds.length > 0 ? await findEntities(hub, caller, entityIds) : [];
 
-  return rows.map(({ sequence, action, revision, id, ...row }) => {
+  return rows.map(({ sequence, action, revision, source, id, ...row }) => {
     const kind = row.kind ?? KINDS_BY_ACTION[action.split(".")[0] ?? ""] ?? "MEMORY";
     const own = revisions.filter((each) => each.id === id);
     const then = own.find((each) => each.revision === revision) ?? own[0];
-    const name = then
-      ? deliverTitle(then)
+    const title = then && deliverTitle(then);
+    const name = title
+      ? fullTitleOf(title, source)
       : (row.name ?? entities.find((entity) => entity.id === id)?.name ?? null);
     const erased = row.erased && ["MEMORY", "SKILL", "WORKFLOW"].includes(kind);
     return { id: sequence, target: { id, kind, name, erased } };
@@ -86,7 +90,8 @@ function selectTargets(tx: Tx, caller: Caller, sequences: readonly string[]): Pr
   return tx.$queryRaw`
     SELECT e.sequence::text, e.action, t.id, found.name, found.kind IS NULL AS erased,
            coalesce(found.kind, CASE WHEN e.details ->> 'kind' = 'SKILL' THEN 'SKILL' END) AS kind,
-           coalesce(e.details ->> 'revision', e.details ->> 'fromRevision')::int AS revision
+           coalesce(e.details ->> 'revision', e.details ->> 'fromRevision')::int AS revision,
+           (SELECT source FROM memories WHERE id = t.id AND pii = '{}') AS source
     FROM audit_events e
     CROSS JOIN LATERAL (
       SELECT CASE WHEN e.action NOT LIKE 'review.%' THEN e.target_id ELSE coalesce(
