@@ -84,9 +84,12 @@ test("on a phone, a reviewer signs in, tells two masked sides apart and rejects 
   const { key } = await tenant.admin.createPerson({ name: "on-call", role: "REVIEWER" });
 
   await page.setViewportSize({ width: 375, height: 667 });
-  await page.goto("/sign-in?next=/inbox");
+  await page.goto("/sign-in?next=/rules");
   await page.getByLabel("Your key").fill(key.secret);
   await button(page, "Sign in").click();
+  await openRow(page, "Edit waits");
+  await page.getByRole("link", { name: "Review the edit" }).click();
+  await button(page, "All reviews").click();
   await openRow(page, "before a rollback");
   expect(await page.getByRole("region", { name: "In use" }).locator("del").innerText()).toBe(
     "EMAIL_1",

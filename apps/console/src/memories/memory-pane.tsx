@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { GitCommitVertical, SearchX } from "lucide-react";
+import { GitCommitVertical, Hourglass, SearchX } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Trail } from "@/audit/trail";
@@ -48,6 +48,9 @@ const MemoryDetail = graphql(`
       metadata
       expiresAt
       viewerCanChange
+      heldEdit {
+        id
+      }
       priority
       addressee {
         name
@@ -134,6 +137,14 @@ function Body({ memory }: { memory: DetailedMemory }): ReactNode {
         <div className="quote">
           <Revealable memory={memory} />
         </div>
+        {memory.heldEdit && (
+          <Notice tone="warning" icon={Hourglass}>
+            This text stays in use while an edit waits for approval.{" "}
+            <Link className="link" href={`/inbox?review=${memory.heldEdit.id}`}>
+              Review the edit
+            </Link>
+          </Notice>
+        )}
         <Unsettled memory={memory} />
         {memory.chain.length > 1 && (
           <Notice tone="info" icon={GitCommitVertical}>

@@ -10,7 +10,7 @@ import { ask } from "@/hub/client";
 import { useRights } from "@/hub/viewer";
 import { count } from "@/hub/vocabulary";
 import { useOpenMemory } from "@/memories/open-memory";
-import { ActorName, Audience } from "@/ui/badges";
+import { ActorName, Audience, Badge } from "@/ui/badges";
 import { DialogButton } from "@/ui/dialog";
 import { Page } from "@/ui/page";
 import { Empty, Loaded } from "@/ui/states";
@@ -24,6 +24,9 @@ const RuleList = graphql(`
       content
       priority
       project
+      heldEdit {
+        id
+      }
       addressee {
         name
       }
@@ -35,7 +38,15 @@ const RuleList = graphql(`
 `);
 
 const COLUMNS: Column<RuleListQuery["rules"][number]>[] = [
-  { header: "Rule", cell: ({ content }) => <bdi className="clip">{content}</bdi> },
+  {
+    header: "Rule",
+    cell: ({ content, heldEdit }) => (
+      <span className="row">
+        <bdi className="clip">{content}</bdi>
+        {heldEdit && <Badge tone="warning">Edit waits</Badge>}
+      </span>
+    ),
+  },
   { header: "Binds", width: 170, from: "medium", cell: (rule) => <Audience of={rule} /> },
   {
     header: "Project",
