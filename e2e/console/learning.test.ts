@@ -63,7 +63,7 @@ test("a new version shows its changes and warnings as text, is edited, and is ro
   await confirm(page, "Approve", { Instructions: "Prune the logs." });
   expect(await live()).toBe("Prune the logs.");
 
-  await visit("/skills");
+  await visit(`/skills?q=${skill.name.slice(0, 3)}`);
   await openRow(page, skill.name);
   await button(page, "Roll back to this").click();
   await confirm(page, "Roll back");

@@ -3,7 +3,7 @@
 import { BookOpenCheck } from "lucide-react";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
 import type { ReactNode } from "react";
-import type { Client } from "@memhub/client";
+import { listAll, type Client } from "@memhub/client";
 import { hub } from "@/hub/client";
 import type { NodeOf } from "@/hub/directory";
 import { PAGE_SIZE, usePages } from "@/hub/use-pages";
@@ -59,13 +59,27 @@ export function SkillsPage(): ReactNode {
   );
 }
 
+/** An unfinished word has no meaning yet, so skills with the text in their name come first. */
+async function findSkills(query: string): Promise<NodeOf<Client["skills"]>[]> {
+  const [active, hits] = await Promise.all([
+    listAll(hub().skills, { first: 200, statuses: ["ACTIVE"] }),
+    hub().searchSkills({ query, limit: PAGE_SIZE }),
+  ]);
+  const typed = query.trim().toLowerCase().replaceAll(" ", "-");
+  const found = [
+    ...active.filter(({ name }) => name.includes(typed)),
+    ...hits.map(({ skill }) => skill),
+  ];
+  return [...new Map(found.map((skill) => [skill.id, skill])).values()];
+}
+
 function Catalogue(): ReactNode {
   const [openId, open] = useQueryState("skill");
   const [query, search] = useQueryState("q", { defaultValue: "" });
   const [status, setStatus] = useQueryState("status", parseAsStringLiteral(SKILL_STATUSES));
   const pages = usePages(["skills", query, status], async (page) => {
     if (!query.trim()) return hub().skills({ ...page, statuses: status && [status] });
-    const nodes = (await hub().searchSkills({ query, limit: PAGE_SIZE })).map(({ skill }) => skill);
+    const nodes = await findSkills(query);
     return { nodes, totalCount: nodes.length, pageInfo: { hasNextPage: false } };
   });
   const empty = (
@@ -77,7 +91,7 @@ function Catalogue(): ReactNode {
   return (
     <>
       <div className="toolbar">
-        <SearchBox label="Find active skills by meaning" value={query} onChange={search} />
+        <SearchBox label="Find active skills by name or meaning" value={query} onChange={search} />
         {!query && (
           <OneOf
             label="Status"
