@@ -241,11 +241,7 @@ test("the palette finds a memory, and the graph leads from one entity to the nex
   await page.keyboard.press("Enter");
   await page.getByRole("link", { name: "auth-service", exact: true }).click();
   const drawing = page.getByRole("group", { name: "Neighbourhood" });
-  await drawing
-    .getByRole("button", { name: "ledger-db" })
-    .locator("circle")
-    .first()
-    .click({ force: true });
+  await drawing.getByRole("button", { name: "ledger-db" }).dispatchEvent("click");
 
   await eventually(() => drawing.getByRole("button", { name: "backup-service" }).count()).toBe(1);
 });
