@@ -56,7 +56,7 @@ export async function startRunner(
   const scheduler = await startScheduler(setUp, sessions, signal);
   const db: PgBoss.Db = { executeSql: (text, values) => sessions.asOwner(text, values) };
 
-  const due = new EventEmitter();
+  const due = new EventEmitter().setMaxListeners(0);
 
   /** `step` says whether to go on without a pause. */
   async function repeat(
