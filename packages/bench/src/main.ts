@@ -67,12 +67,9 @@ add(
   "latency, throughput and fairness beside their floors, and memory use",
   speedSuite,
 ).option("--size <memories>", "how many memories the tenant holds", count, 10_000);
-addSimulated("learning", "how fast a fleet learns from its outcomes", learningSuite).option(
-  "--seed <number>",
-  "decides the tasks and every lot",
-  count,
-  1,
-);
+addSimulated("learning", "how fast a fleet learns from its outcomes", learningSuite)
+  .option("--seed <number>", "decides the tasks and every lot", count, 1)
+  .option("--seeds <count>", "how many seeds to average, from that one on", count, 5);
 addSimulated("lessons", "what the hooks keep of prompts to a coding agent", lessonsSuite);
 addSimulated("graph", "what the graph adds to questions that take two hops", graphSuite);
 add("feed", "how soon a write reaches subscribers on another hub", feedSuite);

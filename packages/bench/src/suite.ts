@@ -12,6 +12,7 @@ export interface Options {
   fit?: boolean;
   size: number;
   seed: number;
+  seeds: number;
 }
 
 export interface Bench {

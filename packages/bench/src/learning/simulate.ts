@@ -14,12 +14,13 @@ export interface Simulation {
   tasks: number;
   rounds: number;
   learning: boolean;
-  liarTier: TrustTier;
+  /** With none, the fifth agent is as honest as the rest. */
+  liarTier?: TrustTier;
 }
 
 /**
- * In each round, one agent chosen by lot asks about each task, tries the first hit, and reports. The
- * fifth agent always lies. Returns the share of tasks with a working
+ * In each round, one agent chosen by lot asks about each task, tries the first hit, and reports. A
+ * liar reports the opposite of the truth every time. Returns the share of tasks with a working
  * procedure first, after each number of reports from none to `rounds`.
  */
 export async function simulate(
@@ -28,8 +29,9 @@ export async function simulate(
 ): Promise<number[]> {
   const random = seedrandom(String(seed));
   const tenant = await createTenant(hub);
-  const [author, liar] = [await tenant.addAgent(), await tenant.addAgent("default", liarTier)];
-  const fleet: Agent[] = [liar, author];
+  const [author, fifth] = [await tenant.addAgent(), await tenant.addAgent("default", liarTier)];
+  const fleet: Agent[] = [fifth, author];
+  const liar = liarTier && fifth;
   while (fleet.length <= HONEST_AGENTS) fleet.push(await tenant.addAgent());
   if (!learning) for (const agent of fleet) await agent.setRecallProfile({ outcomeWeight: 0 });
 

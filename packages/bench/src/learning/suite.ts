@@ -1,3 +1,4 @@
+import { mean } from "../statistics.js";
 import type { Bench } from "../suite.js";
 import { figure, type Table } from "../table.js";
 import { simulate } from "./simulate.js";
@@ -5,25 +6,31 @@ import { simulate } from "./simulate.js";
 const TASKS = 40;
 const SHOWN_AFTER = [0, 1, 2, 5, 10, 20];
 const RUNS = [
-  { name: "learning on", learning: true, liarTier: "STANDARD" },
-  { name: "learning on, the liar of the highest tier", learning: true, liarTier: "ADMIN" },
-  { name: "learning off", learning: false, liarTier: "STANDARD" },
+  { name: "no liar", learning: true },
+  { name: "a liar", learning: true, liarTier: "STANDARD" },
+  { name: "a liar of the highest tier", learning: true, liarTier: "ADMIN" },
+  { name: "learning off", learning: false },
 ] as const;
 
 export async function learningSuite(
   { startHub }: Bench,
-  { seed }: { seed: number },
+  { seed, seeds }: { seed: number; seeds: number },
 ): Promise<Table[]> {
   const hub = await startHub();
-  const table: Table = [["Working procedure first, after reports a task", ...SHOWN_AFTER]];
+  const rounds = Math.max(...SHOWN_AFTER);
+  const table: Table = [
+    ["Working procedure first, after reports a task", ...SHOWN_AFTER, "Each seed, at the end"],
+  ];
   for (const { name, ...run } of RUNS) {
-    const shares = await simulate(hub, {
-      seed,
-      tasks: TASKS,
-      rounds: Math.max(...SHOWN_AFTER),
-      ...run,
-    });
-    table.push([name, ...SHOWN_AFTER.map((reports) => figure(shares[reports] ?? NaN))]);
+    const runs: number[][] = [];
+    for (let next = seed; next < seed + seeds; next++)
+      runs.push(await simulate(hub, { seed: next, tasks: TASKS, rounds, ...run }));
+    const after = (reports: number) => runs.map((shares) => shares[reports] ?? NaN);
+    table.push([
+      name,
+      ...SHOWN_AFTER.map((reports) => figure(mean(after(reports)))),
+      after(rounds).map(figure).join(" "),
+    ]);
   }
   return [table];
 }
