@@ -8,6 +8,8 @@ import { SetupError } from "../kernel/errors.js";
 
 const httpUrl = z.url({ protocol: /^https?$/, error: "must be an http:// or https:// URL" });
 
+const redisUrl = z.url({ protocol: /^rediss?$/, error: "must look like redis://host:6379" });
+
 const count = z
   .string()
   .regex(/^[1-9]\d{0,8}$/, "must be a whole number above 0")
@@ -19,7 +21,14 @@ const variables = z
     DATABASE_URL: z.string(),
     MEMHUB_DATABASE_CONNECTIONS: count,
     MEMHUB_STATEMENT_SECONDS: count.refine((seconds) => seconds <= 86_400, "must be at most 86400"),
-    REDIS_URL: z.url({ protocol: /^rediss?$/, error: "must look like redis://host:6379" }),
+    REDIS_URL: redisUrl,
+    MEMHUB_REDIS_SENTINELS: z
+      .string()
+      .transform(wordsIn)
+      .refine(
+        (urls) => urls.length > 0 && urls.every((url) => redisUrl.safeParse(url).success),
+        "must list sentinels, such as redis://one:26379,redis://two:26379",
+      ),
     MEMHUB_DATA_DIR: z.string(),
     MEMHUB_ENCRYPTION_KEY: z
       .string()
@@ -113,6 +122,11 @@ export function readSettings(env: NodeJS.ProcessEnv, dataDir?: string): HubConfi
     throw new SetupError(faults.join(" "));
   }
   const set = parsed.data;
+  if (set.MEMHUB_REDIS_SENTINELS && !set.REDIS_URL) {
+    throw new SetupError(
+      "MEMHUB_REDIS_SENTINELS needs REDIS_URL to name the primary, as in redis://mymaster.",
+    );
+  }
   const rateLimit = set.MEMHUB_RATE_LIMIT?.toLowerCase() ?? "6000";
   const usualDataDir = join(envPaths("memhub", { suffix: "" }).data, "hub");
   const folder = resolve(dataDir ?? set.MEMHUB_DATA_DIR ?? usualDataDir);
@@ -129,6 +143,7 @@ export function readSettings(env: NodeJS.ProcessEnv, dataDir?: string): HubConfi
         }
       : { kind: "embedded", dataDir: folder, statementMs },
     redisUrl: set.REDIS_URL,
+    redisSentinels: set.MEMHUB_REDIS_SENTINELS,
     embedder: embedderIn(set),
     multilingual: set.MEMHUB_MULTILINGUAL,
     modelHub: { cacheDir: set.MEMHUB_MODEL_CACHE, hubUrl: set.HF_ENDPOINT },

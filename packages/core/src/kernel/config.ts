@@ -17,6 +17,8 @@ export interface HubConfig {
   /** The first encrypts. The others only decrypt, until what they encrypted has been encrypted anew. */
   encryptionKeys?: readonly string[] | undefined;
   redisUrl?: string | undefined;
+  /** With these URLs, the host of `redisUrl` is the name under which the sentinels know the primary. */
+  redisSentinels?: readonly string[] | undefined;
   embedder: EmbedderConfig;
   /** Which tenants also use the multilingual model. By default, those that write or ask in other languages. */
   multilingual?: "auto" | "on" | "off" | undefined;
