@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { sql, type SqlTx } from "@memhub/db";
 import { MENTIONED_WITH } from "@memhub/text";
-import { allTenantIds } from "../../kernel/directory.js";
+import { startBacklog } from "../../kernel/directory.js";
 import type { Hub, SqlChange } from "../../kernel/hub.js";
 import { findPersonal } from "../../kernel/personal-data.js";
 import { inRoutineChange, theHubIn } from "../../ledger/change.js";
@@ -19,9 +19,9 @@ const TURN_MS = 20_000;
 export async function startRenewal(hub: Hub): Promise<void> {
   await hub.db.jobs.declare(RENEW);
   await hub.db.jobs.work<{ tenantId: string }>(RENEW, ({ tenantId }) => renewGraph(hub, tenantId));
-  for (const tenantId of await allTenantIds(hub)) {
-    await hub.db.inTenant(tenantId, (tx) => renewLater(hub, tx, tenantId), "background");
-  }
+  await startBacklog(hub, "graph-backlog", (tenantId) =>
+    hub.db.inTenant(tenantId, (tx) => renewLater(hub, tx, tenantId), "background"),
+  );
 }
 
 export async function renewLater(hub: Hub, tx: SqlTx, tenantId: string): Promise<void> {

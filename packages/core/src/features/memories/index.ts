@@ -28,6 +28,7 @@ export {
 export { updateMemory } from "./update.js";
 
 export const memoriesFeature: Feature = {
+  // Not a job, because a write that came before it would store a repeat.
   async start(hub) {
     for (const tenantId of await allTenantIds(hub)) {
       await completeFingerprints((step) => hub.db.inTenant(tenantId, step, "background"));

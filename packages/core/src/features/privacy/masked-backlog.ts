@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { sql } from "@memhub/db";
-import { allTenantIds } from "../../kernel/directory.js";
+import { startBacklog } from "../../kernel/directory.js";
 import type { Change, Hub } from "../../kernel/hub.js";
 import { inChange, theHubIn } from "../../ledger/change.js";
 import { renewMaskedIndex } from "../../search/indexing.js";
@@ -10,15 +10,10 @@ export const MASKED_BACKLOG = "masked-backlog";
 const STEP = 50;
 
 /** Indexes for viewers the memories that an earlier release stored. */
-export async function startMaskedBacklog(hub: Hub): Promise<void> {
-  const { jobs } = hub.db;
-  await jobs.declare(MASKED_BACKLOG);
-  await jobs.work(MASKED_BACKLOG, async () => {
-    for (const tenantId of await allTenantIds(hub)) {
-      await indexMasked(hub, (step) => inChange(hub, theHubIn(tenantId), step, "background"));
-    }
-  });
-  await hub.db.inDirectory((tx) => jobs.add(tx, MASKED_BACKLOG, "all", {}));
+export function startMaskedBacklog(hub: Hub): Promise<void> {
+  return startBacklog(hub, MASKED_BACKLOG, (tenantId) =>
+    indexMasked(hub, (step) => inChange(hub, theHubIn(tenantId), step, "background")),
+  );
 }
 
 type Step = (change: Change) => Promise<string | undefined>;

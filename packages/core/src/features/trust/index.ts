@@ -1,6 +1,6 @@
 import { sql } from "@memhub/db";
-import { allTenantIds } from "../../kernel/directory.js";
-import type { Feature } from "../../kernel/hub.js";
+import { startBacklog } from "../../kernel/directory.js";
+import type { Feature, SqlChange } from "../../kernel/hub.js";
 import { inChange, theHubIn } from "../../ledger/change.js";
 import { withIds } from "../../store/rows.js";
 import { reviewPreferences } from "../../write/preferences.js";
@@ -10,19 +10,17 @@ export { findVetting, type Vetting } from "./vetting.js";
 export { isSharedPreference } from "../../store/trust.js";
 export { warningsOf } from "./vetting.js";
 
+export const PREFERENCE_BACKLOG = "preference-backlog";
+
+const reviewAll = (change: SqlChange): Promise<void> => reviewPreferences(change, sql`TRUE`);
+
 export const trustFeature: Feature = {
   // An earlier release stored preferences with no review.
-  async start(hub) {
-    for (const tenantId of await allTenantIds(hub)) {
-      await inChange(
-        hub,
-        theHubIn(tenantId),
-        (change) => reviewPreferences(change, sql`TRUE`),
-        "background",
-      );
-    }
-  },
-  imported: (change) => reviewPreferences(change, sql`TRUE`),
+  start: (hub) =>
+    startBacklog(hub, PREFERENCE_BACKLOG, (tenantId) =>
+      inChange(hub, theHubIn(tenantId), reviewAll, "background"),
+    ),
+  imported: reviewAll,
   restored: (change, ids) => reviewPreferences(change, withIds(ids)),
   revised: (change, id) => reviewPreferences(change, withIds([id])),
   tierChanged: (change, agentId) => reviewPreferences(change, sql`m.author_id = ${agentId}`),

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import * as core from "../../../test/core.js";
-import { idsOf, outcomeOf } from "../../../test/outcome.js";
+import { eventually, idsOf, outcomeOf } from "../../../test/outcome.js";
 import { newScene } from "../../../test/scene.js";
-import { trustFeature } from "./index.js";
+import { PREFERENCE_BACKLOG } from "./index.js";
 
 const PNPM = "Always install packages with pnpm.";
 const SHARED = { type: "PREFERENCE", scope: "TEAM" } as const;
@@ -122,7 +122,7 @@ test("an end user's preference and a turn of a conversation fill no inbox", asyn
   expect((await core.bootstrap(hub, peer, { endUser: "ana" })).context).toContain("German");
 });
 
-test("preferences that were stored with no review are listed at the start, for one approval", async () => {
+test("preferences that were stored with no review are listed by a job, for one approval", async () => {
   const { hub, tenant, admin, person, author, peer, stored, pushedTo, inbox } = await setUp();
   const facts = [
     await stored(author, PNPM, { type: "FACT" }),
@@ -132,9 +132,9 @@ test("preferences that were stored with no review are listed at the start, for o
     await tx.memory.updateMany({ data: { type: "PREFERENCE" } });
     await tx.memoryRevision.updateMany({ data: { type: "PREFERENCE" } });
   });
-  await Promise.all([trustFeature.start!(hub), trustFeature.start!(hub)]);
+  await hub.db.inDirectory((tx) => hub.db.jobs.add(tx, PREFERENCE_BACKLOG, "all", {}));
+  await eventually(async () => expect(await inbox()).toHaveLength(2));
   const reviewIds = idsOf(await inbox());
-  expect(reviewIds).toHaveLength(2);
 
   await core.updateMemory(hub, author, {
     id: facts[1]!.id,
