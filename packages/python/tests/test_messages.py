@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from memhub import MemhubError, read_message
+from memhub import read_message
 
 
 def test_a_conversation_is_kept_as_libraries_write_it(hub):
@@ -37,6 +37,9 @@ def test_a_conversation_is_kept_as_libraries_write_it(hub):
         ({"role": "user", "content": "Hello", "timestamp": "2026-02-30"}, "time must be"),
     ],
 )
-def test_a_malformed_message_is_refused_with_its_cause(given, cause):
-    with pytest.raises(MemhubError, match=cause):
-        read_message(given)
+def test_a_malformed_message_is_named_with_its_cause_and_the_rest_are_kept(hub, given, cause):
+    messages = [{"role": "user", "content": "We have 4 vans."}, given]
+    kept = hub.remember_conversation(thread="t", messages=[read_message(m) for m in messages])
+    assert [memory.content for memory in kept.memories] == ["We have 4 vans."]
+    assert [(error.index, cause in error.message) for error in kept.errors] == [(1, True)]
+    assert kept.dropped == 0

@@ -15,6 +15,7 @@ import httpx
 from ._connection import Connection, headers_of, root_of
 from ._generated.fragments import PageInfo
 from ._generated.methods import AsyncFeeds, AsyncMethods, Feeds, Methods
+from ._messages import anaming_malformed, naming_malformed
 from ._transport import AsyncTransport, Transport
 
 Arguments = ParamSpec("Arguments")
@@ -53,6 +54,8 @@ class Client(Methods):
         self._owns_http = http is None
         self.subscribe = Feeds(self._transport)
         """Live feeds, which reconnect and resume by themselves."""
+
+    remember_conversation = naming_malformed(Methods.remember_conversation)
 
     def request(self, document: str, variables: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """Sends a query or mutation of your own, and returns its `data`."""
@@ -94,6 +97,8 @@ class AsyncClient(AsyncMethods):
         self._owns_http = http is None
         self.subscribe = AsyncFeeds(self._transport)
         """Live feeds, which reconnect and resume by themselves."""
+
+    remember_conversation = anaming_malformed(AsyncMethods.remember_conversation)
 
     async def request(
         self, document: str, variables: Mapping[str, Any] | None = None

@@ -1,12 +1,21 @@
 """Reads messages as models' libraries write them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from datetime import UTC, datetime
+from functools import wraps
+from typing import Any, ParamSpec
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import PrivateAttr, TypeAdapter, ValidationError
 
 from ._errors import MemhubError
-from .types import MessageInput, MessageRole
+from .types import (
+    MessageInput,
+    MessageRole,
+    RememberConversationResult,
+    RememberConversationResultErrors,
+)
+
+Arguments = ParamSpec("Arguments")
 
 _ROLES: dict[str, MessageRole] = {
     "user": "USER",
@@ -23,11 +32,60 @@ _ROLES: dict[str, MessageRole] = {
 _MOMENT = TypeAdapter(datetime)
 
 
+class _Malformed(MessageInput):
+    """Stands in for a message, so that the hub's errors count from the same start."""
+
+    _cause: str = PrivateAttr()
+
+
 def read_message(given: object) -> MessageInput:
     """A dict as OpenAI, Anthropic, Gemini or LangChain write one, for `remember_conversation`.
 
     One that has no text, such as a tool's call or an image, gets the role `TOOL` and isn't kept.
+    Nor is a malformed one, which `remember_conversation` names in its `errors`.
     """
+    try:
+        return _read(given)
+    except MemhubError as error:
+        stand_in = _Malformed(role="TOOL", content="")
+        stand_in._cause = str(error)
+        return stand_in
+
+
+def naming_malformed(
+    send: Callable[Arguments, RememberConversationResult],
+) -> Callable[Arguments, RememberConversationResult]:
+    @wraps(send)
+    def method(*args: Arguments.args, **kwargs: Arguments.kwargs) -> RememberConversationResult:
+        return _with_malformed(send(*args, **kwargs), kwargs["messages"])
+
+    return method
+
+
+def anaming_malformed(
+    send: Callable[Arguments, Coroutine[Any, Any, RememberConversationResult]],
+) -> Callable[Arguments, Coroutine[Any, Any, RememberConversationResult]]:
+    @wraps(send)
+    async def method(
+        *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> RememberConversationResult:
+        return _with_malformed(await send(*args, **kwargs), kwargs["messages"])
+
+    return method
+
+
+def _with_malformed(kept: RememberConversationResult, messages: Any) -> RememberConversationResult:
+    malformed = [
+        RememberConversationResultErrors(index=index, code="BAD_USER_INPUT", message=each._cause)
+        for index, each in enumerate(messages)
+        if isinstance(each, _Malformed)
+    ]
+    kept.errors = sorted([*kept.errors, *malformed], key=lambda error: error.index)
+    kept.dropped -= len(malformed)
+    return kept
+
+
+def _read(given: object) -> MessageInput:
     if not isinstance(given, Mapping):
         raise _malformed("A message must be a dict with role and content.")
     inner = _first(given, "data", "message")
