@@ -1,15 +1,16 @@
 import { envelope } from "./envelope.js";
 
-/** Control characters other than tab and newline, and those that reorder the text around them. */
-const UNSAFE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+/** Control characters other than tab and newline, and those that reorder text or hide it. A flag's tags stay. */
+const UNSAFE =
+  /[^\P{Cc}\t\n]|[\u200b\u202a-\u202e\u2060-\u2069]|(?<!\u{1f3f4}[\u{e0000}-\u{e007f}]{0,6})[\u{e0000}-\u{e007f}]/gu;
 
 const PROGRESS_LINE_EVERY_MS = 2_000;
 
 /** Spelled as JSON spells them, so that JSON stays valid and means the same. */
 function escapeControls(text: string): string {
-  return text.replaceAll(UNSAFE, (unsafe) => {
-    return `\\u${unsafe.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  });
+  return text.replaceAll(UNSAFE, (unsafe) =>
+    unsafe.replaceAll(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  );
 }
 
 export function print(text: string): void {

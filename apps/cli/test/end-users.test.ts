@@ -32,6 +32,11 @@ test("a transcript is kept but for its broken lines, and only once", async () =>
     { speaker: "Ana", endUser: "ana" },
     { role: "ASSISTANT" },
   ]);
+  await run("remember", "Not a turn.", "--end-user", "ana");
+  expect((await json("list", ...place)).memories).toMatchObject([
+    { speaker: "Ana" },
+    { role: "ASSISTANT" },
+  ]);
 });
 
 test("an end user is served by a flag or a bound key, then listed, exported and erased", async () => {

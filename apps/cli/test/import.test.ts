@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { rm } from "node:fs/promises";
+import { rm, truncate } from "node:fs/promises";
 import { join } from "node:path";
 import type { Memory } from "@memhub/client";
 import { expect, test } from "vitest";
+import { memhub } from "../../../e2e/hub.js";
 import { shells } from "./shell.js";
 
 const openShell = shells();
@@ -400,4 +401,40 @@ test("an edit that needs a review is reported, and puts no removed text back in 
     { title: "Tea › Brew", revision: 1 },
     { title: "Tea › Wash" },
   ]);
+});
+
+test("a row whose end user is blank is refused, and not shared with all the others", async () => {
+  const { json, write, memories } = await openShell();
+  const rows = [
+    { content: "Takes tea.", endUser: "" },
+    { content: "Takes coffee.", user_id: " " },
+    { content: "The shop opens at nine.", user_id: null },
+  ];
+  await write("rows.json", JSON.stringify(rows));
+  const { refused } = await json("import", "rows.json", "--share", "team");
+  expect(JSON.stringify(refused)).toMatch(/endUser is blank.*user_id is blank/);
+  expect(await memories()).toMatchObject([{ content: "The shop opens at nine." }]);
+});
+
+test("a Markdown file past the limit is refused unread, and its earlier import stays", async () => {
+  const { home, json, write, memories } = await openShell();
+  await write("docs/tea.md", BREW);
+  await json("import", "docs");
+  await truncate(join(home, "docs/tea.md"), 2 ** 32);
+  await write("docs/cups.md", WASH);
+  const { refused } = await json("import", "docs");
+  expect(JSON.stringify(refused)).toContain("over 16 MiB");
+  expect(await memories()).toHaveLength(2);
+});
+
+test("a long list and a long table are read in little memory", async () => {
+  const { env, home, write } = await openShell();
+  await write(
+    "long.md",
+    `${"- an item\n".repeat(100_000)}\n|a|b|\n|-|-|\n${"|a cell|x|\n".repeat(100_000)}`,
+  );
+  const capped = { ...env, NODE_OPTIONS: "--max-old-space-size=96" };
+  const { stdout } = await memhub(["import", join(home, "long.md"), "--dry-run", "--json"], capped)
+    .ended;
+  expect(JSON.parse(stdout).added).toBeGreaterThan(300);
 });

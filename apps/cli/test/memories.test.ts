@@ -66,15 +66,16 @@ test("a hit shows its provenance and the part that answers", async () => {
   expect((await run("recall", "flushctl", "--fleet", "default")).stdout).toContain("Nothing");
 });
 
-test("a memory can't send escape sequences to the terminal", async () => {
+test("a memory can't send escape sequences to the terminal, or hide text there", async () => {
   const { run, hub } = await openShell();
-  const content = "Beacon \u001b[2J\u009b31m\u0007 lit";
-  await hub.remember({ content });
+  const content = "Beacon \u001b[2J\u009b31m\u0007 lit\u{e0041}\u200b.";
+  await hub.remember({ content, scope: "AGENT" });
   const [text, json] = await Promise.all([
     run("recall", "beacon"),
     run("recall", "beacon", "--json"),
   ]);
   expect(text.stdout).toContain("Beacon \\u001b[2J");
+  expect(text.stdout).toContain("lit\\udb40\\udc41\\u200b.");
   expect(text.stdout + json.stdout).not.toMatch(/[^\P{Cc}\n]/u);
   expect(JSON.parse(json.stdout).hits[0].memory.content).toBe(content);
 });

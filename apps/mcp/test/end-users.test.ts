@@ -91,3 +91,22 @@ test("remember_conversation takes labelled lines or message objects, and reports
     { said: "Ana" },
   ]);
 });
+
+test("a blank end user is refused by every tool that takes one, and null means nobody", async () => {
+  const { bot, admin } = await desk();
+  const { use, refusal } = await overHttp(bot);
+  const calls = {
+    remember: { content: "Is vegan." },
+    remember_conversation: { thread: "chat", messages: ["user: I am vegan."] },
+    recall: { query: "diet" },
+    list_memories: {},
+    bootstrap: {},
+  };
+  for (const [tool, given] of Object.entries(calls)) {
+    for (const endUser of ["", " ", "undefined", "None"])
+      expect(await refusal(tool, { ...given, endUser })).toContain("endUser is blank");
+  }
+  expect((await admin.hub.memories({})).totalCount).toBe(1);
+  await use("remember", { content: "The shop opens at nine.", endUser: null });
+  expect((await admin.hub.memories({ first: 1 })).nodes).toMatchObject([{ endUser: null }]);
+});

@@ -30,6 +30,19 @@ const markdownBlocks = new MarkdownIt({ html: true }).disable("inline");
 const mdxBlocks = new MarkdownIt().disable(["inline", "code"]);
 const inline = new MarkdownIt({ html: true });
 
+/** Keeps only the tokens that are read here. All those of a long list or table take hundreds of times its size. */
+class SparingState extends markdownBlocks.block.State {
+  override push(type: string, tag: string, nesting: Token["nesting"]): Token {
+    const isHeadingText = type === "inline" && this.tokens.at(-1)?.type === "heading_open";
+    const token = super.push(type, tag, nesting);
+    const opensTopBlock = token.level === 0 && nesting >= 0;
+    if (!opensTopBlock && !isHeadingText && type !== "fence" && type !== "code_block")
+      this.tokens.pop();
+    return token;
+  }
+}
+markdownBlocks.block.State = mdxBlocks.block.State = SparingState;
+
 const COMMENT_ENDS: Record<string, string> = { "<!--": "-->", "%%": "%%", "{/*": "*/}" };
 const NAME = String.raw`[\w$]+`;
 const IMPORT = String.raw`import\s+(?:(?:${NAME},?\s+)?(?:\{[^{}]*\}\s*|\* as ${NAME}\s+)?from\s*)?['"][^'"\n]+['"](?: with \{.*\})?`;
@@ -199,11 +212,12 @@ function withoutLinkComments({ text, hidden }: Visible, format: string): Visible
 function codeLines(text: string, format: string): Set<number> {
   const lines = new Set<number>();
   // A fence directly below an HTML tag is no token of its own, but is meant as code all the same.
-  const tokens = [...parse(text, format), ...(format === "mdx" ? [] : parse(text, "mdx"))];
-  for (const { type, map, content } of tokens) {
-    const isIndentedCode = type === "code_block" && !/^\s*(<!--|%%)/.test(content);
-    if (!map || !(type === "fence" || isIndentedCode)) continue;
-    for (let line = map[0]; line < map[1]; line++) lines.add(line);
+  for (const readAs of new Set([format, "mdx"])) {
+    for (const { type, map, content } of parse(text, readAs)) {
+      const isIndentedCode = type === "code_block" && !/^\s*(<!--|%%)/.test(content);
+      if (!map || !(type === "fence" || isIndentedCode)) continue;
+      for (let line = map[0]; line < map[1]; line++) lines.add(line);
+    }
   }
   return lines;
 }

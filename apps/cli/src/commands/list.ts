@@ -4,7 +4,7 @@ import { addEndUser, connectAsAgent, hubCommand, type HubOptions } from "../conn
 import { describeMemories } from "../display/memories.js";
 import { anyType, choiceOf } from "../input/choices.js";
 import { wholeNumber } from "../input/numbers.js";
-import { readWith, repeatable } from "../input/options.js";
+import { notBlank, readWith, repeatable } from "../input/options.js";
 import { printResult } from "../terminal.js";
 import { addPlaceFilters, placeFilter, type PlaceFilters } from "../workspace/place.js";
 
@@ -13,6 +13,7 @@ const status = choiceOf<Memory["status"]>(["ACTIVE", "HELD", "SUPERSEDED", "EXPI
 interface Options extends HubOptions, PlaceFilters {
   limit: number;
   after?: string;
+  thread?: string;
   tag?: string[];
   type?: MemoryType[];
   status?: MemoryStatus[];
@@ -21,6 +22,7 @@ interface Options extends HubOptions, PlaceFilters {
 export function addList(program: Command): void {
   addPlaceFilters(addEndUser(hubCommand(program, "list", "list --scope project --tag deploys")))
     .description("list memories, newest first")
+    .option("--thread <name>", "of this conversation or document, oldest first", notBlank)
     .option("--tag <tag>", "with this tag; repeat for all", repeatable(String))
     .option("--type <type>", "of this type; repeat for any", repeatable(readWith(anyType)))
     .option(
@@ -34,10 +36,15 @@ export function addList(program: Command): void {
 }
 
 async function list(options: Options): Promise<void> {
-  const { tag: tags, type: types, status: statuses, limit: first, after } = options;
-  const filter = { ...placeFilter(options), tags, types, statuses };
+  const { tag: tags, type: types, status: statuses, limit: first, after, thread } = options;
+  const filter = { ...placeFilter(options), tags, types, statuses, thread };
   const hub = await connectAsAgent(options);
-  const { nodes, totalCount, pageInfo } = await hub.memories({ first, after, filter });
+  const { nodes, totalCount, pageInfo } = await hub.memories({
+    first,
+    after,
+    filter,
+    oldestFirst: thread !== undefined,
+  });
   const next = pageInfo.hasNextPage ? pageInfo.endCursor : null;
   const more = next ? `\n${nodes.length} of ${totalCount}. For more, pass --after ${next}` : "";
   const text = nodes.length > 0 ? describeMemories(nodes) + more : "No memories.";

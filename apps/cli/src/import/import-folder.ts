@@ -1,7 +1,7 @@
 import { parse } from "node:path";
-import type { Client, Memory, Scope } from "@memhub/client";
+import { MemhubError, type Client, type Memory, type Scope } from "@memhub/client";
 import { withoutBlock } from "@memhub/workspace";
-import { readText } from "../input/text.js";
+import { inspect, readText } from "../input/text.js";
 import { isAt, nameOf, scopeOf, type Destination, type Viewer } from "./destination.js";
 import { openFolder, type Folder } from "./folder.js";
 import { isInstructionFile, isPersonalFile, withoutUmemBlock } from "./instructions.js";
@@ -19,6 +19,9 @@ import {
 } from "./reconcile.js";
 import type { Place, Report } from "./report.js";
 import { isRefusal, type Item } from "./store.js";
+
+/** A file is read whole, since its title, links and status may stand anywhere in it. */
+const LONGEST_FILE_MIB = 16;
 
 interface Target {
   folder: Folder;
@@ -69,6 +72,10 @@ async function readFile(
   report: Report,
 ): Promise<{ items: Item[]; scope: Scope }> {
   const instructions = isInstructionFile(path) || undefined;
+  if ((await inspect(path)).size > LONGEST_FILE_MIB * 2 ** 20) {
+    const message = `This file is over ${LONGEST_FILE_MIB} MiB. Split it into several.`;
+    throw new MemhubError("LIMIT_EXCEEDED", message);
+  }
   const whole = await readText(path);
   // What a tool wrote into the file came from a memory, and mustn't become a second one.
   const text = instructions ? withoutUmemBlock(withoutBlock(path, whole)) : whole;

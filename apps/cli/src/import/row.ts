@@ -81,6 +81,8 @@ const OTHER_NAMES: Partial<Record<Field, string[]>> = {
   expiresAt: ["tsvalidend", "invalidat", "expirationdate"],
 };
 
+const END_USER_NAMES = ["userid", "enduser", "enduserid"];
+
 const CAURA_TYPES = new Map<unknown, MemoryType>([
   ["semantic", "FACT"],
   ["intention", "PLAN"],
@@ -126,6 +128,9 @@ function readRow(record: Record<string, unknown>): Row {
       isGiven(value) &&
       !optionalFields[field].safeParse(value).success;
     if (value === undefined) continue;
+    // An export that lost a customer's id would otherwise share their words with all the others.
+    if (END_USER_NAMES.includes(folded(key)) && typeof value === "string" && !value.trim())
+      throw badInput(`${key} is blank. Give the end user's id, or null if it is about nobody.`);
     if (!field || isForeignWord) others.set(key, value);
     else if (known.has(field)) throw badInput(`${field} is given twice. Keep one.`);
     else if (value !== null && value !== "") known.set(field, value);
@@ -179,6 +184,6 @@ function adoptOtherNames(known: Map<string, unknown>, others: Map<string, unknow
 
 /** A row about one user, who isn't named so that it can be theirs, mustn't reach all the others. */
 function endUserLimit(fields: Fields): Row["limit"] {
-  const field = ["userid", "enduser", "enduserid"].find((name) => fields.has(name));
+  const field = END_USER_NAMES.find((name) => fields.has(name));
   return field ? { scope: "AGENT", field: "it is about one user" } : undefined;
 }

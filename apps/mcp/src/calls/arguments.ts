@@ -57,6 +57,12 @@ export function readArguments<Parser extends z.ZodObject>(
     const noNumber = value === 0 && !takes(0);
     const noText = typeof sent === "string" && NO_TEXT.test(sent) && !properties[name]?.enum;
     const unset = isBlank(value) || noNumber || noText;
+    // A template that lost its customer's id would otherwise share their words with all the others.
+    if (name === "endUser" && unset && sent != null) {
+      throw badCall(
+        "endUser is blank. Give the id of the person you serve, or leave it out if there is none.",
+      );
+    }
     if (sent === null || sent === "" || (unset && takes(undefined))) continue;
     if (name in meant && !isDeepStrictEqual(meant[name], value)) {
       throw badCall(`${name} is given twice, with different values. Give it once.`);

@@ -23,6 +23,7 @@ export const fromMem0: Format = (record, head) => {
   // With no user, Mem0 showed it only to that agent or in that run.
   const isShared = fields.has("userid") || owners.join() === "appid";
   const dropped = ["hash", "score", "structuredattributes", "agentid", "expirationdate"];
+  if (!fields.has("userid")) dropped.push("userid");
   return [
     {
       record: {
