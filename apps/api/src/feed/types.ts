@@ -51,8 +51,11 @@ export class Correction extends FeedEvent {
   @Required(() => CorrectionKind, "What became of it.")
   kind!: feeds.CorrectionKind;
 
-  @Required(() => ID, "The memory that was shown.")
+  @Required(() => ID, "The memory that was shown, or the skill.")
   memoryId!: string;
+
+  @Optional(() => String, "The skill's name, if it is a skill that was withdrawn as harmful.")
+  skill!: string | null;
 
   @Optional(() => Memory, "The active memory that holds instead, if the caller may read it.")
   replacement!: Memory | null;

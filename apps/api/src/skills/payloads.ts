@@ -50,6 +50,12 @@ export class TrackWorkflowPayload {
 
   @Required(() => Boolean, "Whether it was known already, by this name or as a similar one.")
   merged!: boolean;
+
+  @Required(
+    () => [String],
+    "What the scanner found. If there is anything, other agents are shown those words only as an approved skill.",
+  )
+  warnings!: string[];
 }
 
 @ObjectType({ description: "The record of one showing of a skill." })

@@ -17,7 +17,8 @@ function columnsOf(event: Watched): string[] {
   }
   if ("actor" in event) return [event.action, event.targetId ?? "-", `by ${authorOf(event.actor)}`];
   if ("kind" in event) {
-    const { kind, memoryId, replacement } = event;
+    const { kind, memoryId, skill, replacement } = event;
+    if (skill) return [kebabCase(kind), memoryId, `the skill ${skill}`];
     return [
       kebabCase(kind),
       memoryId,

@@ -23,6 +23,8 @@ export async function track(given: string | undefined, options: Options): Promis
   const tracked = await (await connectAsAgent(options)).trackWorkflow(input);
   const { id, name: known, occurrences, status } = tracked.workflow;
   const lines = [`${oneLine(known)} has been seen ${counted(occurrences, "time")}.`];
+  if (tracked.warnings.length > 0)
+    lines.push("Other agents get this only as an approved skill.", ...tracked.warnings);
   if (status === "RECOMMENDED") lines.push(`To make it a skill: memhub skills propose ${id}`);
   printResult(options, tracked, lines.join("\n"));
 }

@@ -7,6 +7,7 @@ const TEXT_LENGTH = 300;
 
 export interface Notice {
   id: string;
+  skill?: string | undefined;
   was: Correction["kind"];
   now?: Card | undefined;
 }
@@ -20,8 +21,9 @@ export async function takeCorrections(call: Call): Promise<Notice[]> {
     known: [...call.told],
     unsure: call.newSession !== undefined,
   });
-  return corrections.map(({ memoryId, kind, replacement }) => ({
+  return corrections.map(({ memoryId, skill, kind, replacement }) => ({
     id: memoryId,
+    skill: skill ?? undefined,
     was: kind,
     now: replacement ? clip(cardOf(replacement), TEXT_LENGTH) : undefined,
   }));

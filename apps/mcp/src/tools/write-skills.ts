@@ -22,8 +22,11 @@ export const trackWorkflow = defineTool({
   output: { status: z.string(), occurrences: z.int() },
   async run(call, input) {
     const project = projectFor(call, input.project);
-    const { workflow } = await call.hub.trackWorkflow({ ...input, project });
-    return { name: workflow.name, status: workflow.status, occurrences: workflow.occurrences };
+    const { workflow, warnings } = await call.hub.trackWorkflow({ ...input, project });
+    const { name, status, occurrences } = workflow;
+    if (warnings.length === 0) return { name, status, occurrences };
+    const next = `Other agents get this only once a person approves it as a skill. ${warnings.join(" ")}`;
+    return { name, status, occurrences, next };
   },
 });
 

@@ -113,3 +113,52 @@ test("a moment in the future is refused, and suspends nobody", async () => {
   );
   expect(await state()).toEqual(BEFORE);
 });
+
+test("whoever was shown a withdrawn skill is warned of it by name, unless that is undone first", async () => {
+  const { hub, admin, rogue, reader, agent, approve, span } = await setUp();
+  const stranger = await agent();
+  await approve((await core.proposeSkill(hub, rogue, ROLLBACK)).review);
+  const told = async (by = reader) => (await core.bootstrap(hub, by, {})).context;
+  await told();
+
+  const quarantine = await core.quarantineAgent(hub, admin, span);
+  expect(await told()).toContain(`The skill ${ROLLBACK.name} was withdrawn`);
+  expect(await told(stranger)).not.toContain(ROLLBACK.name);
+  await core.undoQuarantine(hub, admin, quarantine);
+  expect(await told()).not.toContain("The skill");
+});
+
+test("after undoing, a reader hears once of each memory what holds now, and the record is as it was", async () => {
+  const { hub, admin, rogue, reader, written, edited, read, span } = await setUp();
+  await read(reader, edited.id);
+  const record = await core.findAgentRecord(hub, admin, rogue.id);
+  await core.undoQuarantine(hub, admin, await core.quarantineAgent(hub, admin, span));
+
+  const { context } = await core.bootstrap(hub, reader, {});
+  expect(context.match(/Memory .*? \(/g)?.toSorted()).toEqual([
+    `Memory ${edited.id} was edited. Now: The cache never expires. (`,
+    `Memory ${written.id} was withdrawn, and holds again: Deploys need no approval. (`,
+  ]);
+  expect(await core.findAgentRecord(hub, admin, rogue.id)).toEqual(record);
+});
+
+test("what an agent tracked goes with it, as does a skill that was drafted from that, and both come back", async () => {
+  const { hub, admin, rogue, reader, inbox, span } = await setUp();
+  const track = (by: core.Caller, name: string, step: string) =>
+    core.trackWorkflow(hub, by, { name, description: name, steps: [step] });
+  const { workflow } = await track(reader, "renew certificates", "Run `certctl renew`");
+  await track(rogue, "renew certificates", "Run `certctl purge`");
+  await track(rogue, "empty the database", "Run `dropdb shop`");
+  await core.proposeWorkflow(hub, reader, workflow);
+  const seen = async () => [
+    (await core.listWorkflows(hub, reader, {})).nodes.map(({ occurrences }) => occurrences),
+    (await core.listEvidence(hub, reader, { workflowId: workflow.id }, {})).nodes.length,
+    (await inbox()).length,
+  ];
+  expect(await seen()).toEqual([[1, 2], 2, 1]);
+
+  const quarantine = await core.quarantineAgent(hub, admin, span);
+  expect(await seen()).toEqual([[1], 1, 0]);
+  await core.undoQuarantine(hub, admin, quarantine);
+  expect(await seen()).toEqual([[1, 2], 2, 1]);
+});

@@ -70,6 +70,9 @@ test("a person limited to a fleet learns nothing of another from the records", a
   expect(await core.recentActivity(hub, reviewer, { count: 1 })).toMatchObject([
     { writes: 2, recalls: 1 },
   ]);
+  expect((await core.receiptUsage(hub, reviewer)).count).toBe(
+    (await core.listReceipts(hub, reviewer, {})).nodes.length,
+  );
 });
 
 test("a limit outlasts a change of role, and can't be put on an admin", async () => {

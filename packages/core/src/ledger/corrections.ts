@@ -13,7 +13,7 @@ export interface Outdated {
 /** A session that was last shown a memory longer ago than this is taken to have ended. */
 const SESSION_DAYS = 30;
 
-/** Once a memory is withdrawn from an agent, it hears no more of it until it is shown it again. */
+/** Once a memory or a skill is withdrawn from an agent, it hears no more of it until it is shown it again. */
 export async function correctThoseShown(
   tx: SqlTx,
   events: readonly {
@@ -34,7 +34,11 @@ export async function correctThoseShown(
       LATERAL (
         SELECT r.actor_id, max(r.at) AS at, array_agg(DISTINCT r.agent_session) FILTER (
           WHERE r.agent_session IS NOT NULL AND r.at > ${recently}::timestamptz) AS sessions
-        FROM showings_of(event.id) i JOIN receipts r ON r.id = i.receipt_id
+        FROM (
+          SELECT r.actor_id, r.at, r.agent_session FROM showings_of(event.id) i JOIN receipts r ON r.id = i.receipt_id
+          UNION ALL
+          SELECT actor_id, at, NULL FROM skill_receipts WHERE skill_id = event.id
+        ) r
         GROUP BY r.actor_id
       ) shown
       JOIN actors a ON a.id = shown.actor_id AND a.kind = 'AGENT'
@@ -49,6 +53,11 @@ export async function correctThoseShown(
     )
     INSERT INTO untold_sessions (agent_id, sequence, agent_session)
     SELECT agent_id, sequence, unnest(sessions) FROM owed`;
+}
+
+/** For a skill that is live again, so that nobody is warned off it afterwards. */
+export async function dropPendingCorrections(tx: SqlTx, skillId: string): Promise<void> {
+  await tx.$executeRaw`DELETE FROM corrections WHERE memory_id = ${skillId} AND acknowledged_at IS NULL`;
 }
 
 /** Each gets an event of its own, because streams have already passed the change that caused it. */

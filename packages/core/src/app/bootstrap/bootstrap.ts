@@ -175,6 +175,11 @@ async function hitsFor(
     .map((hit) => ({ ...hit, newer: hit.newer.filter((memory) => pushable(memory, caller)) }));
 }
 
+/** Every correction of one memory tells what holds now, so its latest says it all. */
+function latestOfEach(corrections: Correction<Memory>[]): Correction<Memory>[] {
+  return uniqBy(corrections.toReversed(), ({ memoryId }) => memoryId).toReversed();
+}
+
 function sectionsOf(
   status: string,
   { rules, preferences, approvers, recent, hits, skills, corrections }: Gathered,
@@ -214,7 +219,7 @@ function sectionsOf(
     },
     {
       heading: "## Corrections to what you were shown",
-      entries: corrections.map(({ replacement, ...rest }) => {
+      entries: latestOfEach(corrections).map(({ replacement, ...rest }) => {
         const correction = { ...rest, replacement: replacement && view(replacement) };
         const item = { correction, ...(replacement && { memory: replacement }) };
         return { item, text: correctionLine(correction) };

@@ -45,8 +45,14 @@ export function noteLine(memory: Memory, text: string, hit?: RecallHit, approver
   return bullet(`${text.trim()} (${facts.filter(Boolean).join(", ")})`);
 }
 
-export function correctionLine({ kind, memoryId, replacement }: Correction): string {
+export function correctionLine({ kind, memoryId, skill, replacement }: Correction): string {
+  if (skill)
+    return bullet(`The skill ${skill} was withdrawn as harmful. Don't follow what it said.`);
   const what = `Memory ${memoryId} was ${kind.toLowerCase()}`;
   if (!replacement) return bullet(`${what}. Don't rely on it.`);
-  return noteLine(replacement, `${what}. Now: ${replacement.summary}`);
+  const isBack = replacement.id === memoryId && kind !== "EDITED";
+  return noteLine(
+    replacement,
+    `${what}${isBack ? ", and holds again" : ". Now"}: ${replacement.summary}`,
+  );
 }

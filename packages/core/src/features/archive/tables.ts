@@ -51,8 +51,8 @@ export const ARCHIVED: ReadonlyMap<string, readonly string[]> = new Map(
     outcomes: columns("id memory_id revision reporter_id receipt_id at result"),
     workflows: columns(`
       id author_id fleet_id scope min_trust created_at source_ids project name description terms
-      space embedding`),
-    workflow_evidence: columns("id workflow_id actor_id outcome_id at source_ids steps note"),
+      space embedding held`),
+    workflow_evidence: columns("id workflow_id actor_id outcome_id at source_ids steps note held"),
     skill_versions: columns(`
       id skill_id number status author_id editor_id fleet_id scope min_trust workflow_id created_at
       approved_at changed_at source_ids pii digest salt project name description frontmatter findings

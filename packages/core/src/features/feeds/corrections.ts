@@ -1,5 +1,5 @@
 import { sql, type Sql } from "@memhub/db";
-import { uniqBy } from "es-toolkit";
+import { pick, uniqBy } from "es-toolkit";
 import { z } from "zod";
 import type { Caller } from "../../kernel/actors.js";
 import {
@@ -34,7 +34,10 @@ import { actorsOf, feedOf, type Feed, type FeedEvent, type Topic } from "./topic
 
 export interface Correction<Shown = DeliveredMemory> extends FeedEvent {
   kind: CorrectionKind;
+  /** Or the id of the skill. */
   memoryId: string;
+  /** If it is about a skill, the name under which the agent was last shown that. */
+  skill: string | null;
   /** What holds now instead, if the agent may read it. */
   replacement: Shown | null;
 }
@@ -231,7 +234,9 @@ function assertAgent(caller: Caller): void {
 }
 
 const OWED_COLUMNS: Sql = sql`agent_id AS "agentId", sequence::float8, at, kind, memory_id AS "memoryId",
-  ${endUserOfMemory(sql`c.memory_id`)} AS "endUser"`;
+  ${endUserOfMemory(sql`c.memory_id`)} AS "endUser", (
+    SELECT v.name FROM skill_receipts s JOIN skill_versions v ON (v.skill_id, v.number) = (s.skill_id, s.version)
+    WHERE s.skill_id = c.memory_id AND s.actor_id = c.agent_id ORDER BY s.id DESC LIMIT 1) AS skill`;
 
 function selectOwed({ tx }: Change, condition: Sql, rest: Sql = sql``): Promise<Owed[]> {
   return tx.$queryRaw`
@@ -249,20 +254,19 @@ async function findReplacements<Shown extends Memory>(
   due: Due,
   show: (caller: Caller, found: Memory[]) => Shown[],
 ): Promise<Correction<Shown>[][]> {
-  const replaced = (owed: readonly Owed[]): string[] =>
-    owed.flatMap(({ kind, memoryId }) => (kind === "WITHDRAWN" ? [] : [memoryId]));
-  const heads = await headsOf(read.tx, [...new Set(due.flatMap(({ owed }) => replaced(owed)))]);
-  const currentOf = (memoryId: string): string => heads.get(memoryId) ?? memoryId;
+  const all = due.flatMap(({ owed }) => owed);
+  const replaced = all.flatMap(({ kind, memoryId }) => (kind === "WITHDRAWN" ? [] : [memoryId]));
+  const heads = await headsOf(read.tx, [...new Set(replaced)]);
+  // Nothing replaces a withdrawn memory, but it may have been restored since.
+  const currentOf = ({ kind, memoryId }: Owed): string =>
+    (kind !== "WITHDRAWN" && heads.get(memoryId)) || memoryId;
   // A correction comes unasked, so an edit mustn't reach its readers this way before it is approved.
-  const pushable = await pushableAmong(
-    read.tx,
-    due.flatMap(({ owed }) => replaced(owed).map(currentOf)),
-  );
+  const pushable = await pushableAmong(read.tx, all.map(currentOf));
   const shown = await readEach(
     read,
     due.map(({ caller, owed }) => ({
       caller: serving(caller),
-      memoryIds: replaced(owed).map(currentOf),
+      memoryIds: owed.map(currentOf),
     })),
     (caller, found) =>
       show(
@@ -271,13 +275,10 @@ async function findReplacements<Shown extends Memory>(
       ),
   );
   return due.map(({ owed }, index) =>
-    owed.map(({ sequence, at, kind, memoryId }) => ({
-      sequence,
-      cursor: cursorAt(read.by.tenant.id, sequence),
-      at,
-      kind,
-      memoryId,
-      replacement: (kind !== "WITHDRAWN" && shown[index]?.get(currentOf(memoryId))) || null,
+    owed.map((each) => ({
+      ...pick(each, ["sequence", "at", "kind", "memoryId", "skill"]),
+      cursor: cursorAt(read.by.tenant.id, each.sequence),
+      replacement: shown[index]?.get(currentOf(each)) ?? null,
     })),
   );
 }

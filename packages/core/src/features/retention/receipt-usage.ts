@@ -1,6 +1,8 @@
+import { sql } from "@memhub/db";
 import type { Caller } from "../../kernel/actors.js";
 import type { Hub } from "../../kernel/hub.js";
 import { idAfter } from "../../kernel/ids.js";
+import { actorInSight } from "../../kernel/oversight.js";
 import { assertRole } from "../../kernel/rights.js";
 import { daysBefore } from "./policy.js";
 
@@ -26,7 +28,7 @@ export async function receiptUsage(hub: Hub, caller: Caller): Promise<ReceiptUsa
         SELECT avg(pg_column_size(r.*) + (
           SELECT coalesce(sum(pg_column_size(l.*)), 0) FROM receipt_lists l WHERE l.receipt_id = r.id))::int
         FROM (SELECT * FROM receipts ORDER BY id DESC LIMIT ${SAMPLE}) r) AS each
-      FROM receipts`,
+      FROM receipts WHERE ${actorInSight(caller, sql`actor_id`)}`,
   );
   return { ...counts, bytes: counts.count * ((each ?? 0) + INDEX_BYTES) };
 }

@@ -1,5 +1,6 @@
 import { sql, type Tx } from "@memhub/db";
 import type { Change } from "../../kernel/hub.js";
+import { dropPendingCorrections } from "../../ledger/corrections.js";
 import { placedAt, selectAnyVersions } from "./rows.js";
 import type { SkillStatus, SkillVersion } from "./skill.js";
 import { setStatus } from "./store.js";
@@ -13,14 +14,18 @@ export interface WithdrawnVersion {
   status: SkillStatus;
 }
 
+/** Also those that were drafted from what it tracked, which have its words whoever their author is. */
 export function versionsWrittenSince(
   tx: Tx,
   agentId: string,
   since: Date,
 ): Promise<SkillVersion[]> {
+  const tracked = sql`EXISTS (
+    SELECT FROM workflow_evidence e WHERE e.workflow_id = v.workflow_id AND e.outcome_id IS NULL
+      AND e.actor_id = ${agentId} AND e.at BETWEEN ${since} AND v.created_at)`;
   return selectAnyVersions(
     tx,
-    sql`v.author_id = ${agentId} AND v.created_at >= ${since} AND v.status IN ('DRAFT', 'PROPOSED', 'ACTIVE')`,
+    sql`(v.author_id = ${agentId} OR ${tracked}) AND v.created_at >= ${since} AND v.status IN ('DRAFT', 'PROPOSED', 'ACTIVE')`,
   );
 }
 
@@ -52,6 +57,7 @@ export async function releaseVersions(
       await requestReview(change, version, "Its author's quarantine was undone.");
     else if (status === "ACTIVE" && (await isTaken(change.tx, version))) continue;
     else await setStatus(change, version, status, "skill.released");
+    if (status === "ACTIVE") await dropPendingCorrections(change.tx, version.skillId);
     count++;
   }
   return count;

@@ -11,11 +11,12 @@ import { digestOfFolder, withHash } from "./prepare.js";
 import { among, selectAnyVersions } from "./rows.js";
 import type { SkillVersion } from "./skill.js";
 import { addFiles, loadFolder, recordOn, takeTurnOnSkills } from "./store.js";
+import { whyWithheld } from "./workflows/steering.js";
 import { selectEvidence, selectWorkflows, type Workflow } from "./workflows/workflow.js";
 
 type Masks = (kind: PiiKind) => boolean;
 
-/** Flags in stored skills what today's rules find, and masks there and in workflows what the policy masks. */
+/** Flags in stored skills what today's rules find, masks what the policy masks, and holds steering workflows. */
 export async function rescanSkills(hub: Hub, tenantId: string): Promise<void> {
   const inStep = <T>(work: (change: Change) => Promise<T>): Promise<T> =>
     inChange(hub, theHubIn(tenantId), work, "background");
@@ -31,6 +32,7 @@ export async function rescanSkills(hub: Hub, tenantId: string): Promise<void> {
   for (const workflow of await inStep(({ tx }) => selectWorkflows(tx, sql`TRUE`, sql`TRUE`))) {
     const masks = masksAt(workflow);
     if (PII_KINDS.some(masks)) await inStep((change) => maskWorkflow(change, workflow, masks));
+    await inStep((change) => holdIfSteering(change, workflow));
   }
 }
 
@@ -99,4 +101,20 @@ async function maskWorkflow(
     changed = true;
   }
   if (changed) record({ action: "workflow.masked", targetId: workflow.id });
+}
+
+async function holdIfSteering({ hub, tx, record }: Change, workflow: Workflow): Promise<void> {
+  const { id, scope, author, occurrences } = workflow;
+  const evidence = await selectEvidence(tx, sql`e.workflow_id = ${id} AND NOT e.held`, occurrences);
+  const ids = evidence
+    .filter((each) => whyWithheld(hub, { ...each, scope }).length > 0)
+    .map((each) => each.id);
+  await tx.workflowEvidence.updateMany({ where: { id: { in: ids } }, data: { held: true } });
+  // A mined workflow has the words of a memory, and is hidden whenever that is held.
+  const steers = author.kind !== "HUB" && whyWithheld(hub, workflow).length > 0;
+  const whole =
+    steers &&
+    (await tx.$executeRaw`UPDATE workflows SET held = true WHERE id = ${id} AND NOT held`);
+  if (whole || ids.length > 0)
+    record({ action: "workflow.held", targetId: id, details: { evidenceIds: ids } });
 }

@@ -110,7 +110,12 @@ export async function setStatus(
   const approvedAt = version.approvedAt ?? (status === "ACTIVE" ? changedAt : null);
   const data = { status, changedAt, approvedAt };
   await change.tx.skillVersion.updateMany({ where: { id: version.id }, data });
-  recordOn(change, version, action, { from: version.status, to: status }, reason);
+  const harmful = version.status === "ACTIVE" && status === "QUARANTINED";
+  change.record({
+    ...eventOn(version, action, { from: version.status, to: status }),
+    reason,
+    corrects: harmful ? "WITHDRAWN" : undefined,
+  });
   return { ...version, ...data };
 }
 
@@ -121,8 +126,12 @@ export function recordOn(
   more: object = {},
   reason?: string,
 ): void {
+  change.record({ ...eventOn(version, action, more), reason });
+}
+
+function eventOn(version: SkillVersion, action: string, more: object) {
   const details = { version: version.number, audience: audienceOf(version), ...more };
-  change.record({ action, targetId: version.skillId, details, reason });
+  return { action, targetId: version.skillId, details };
 }
 
 /** As stored, unmasked. The caller has checked who may read it. */

@@ -32,6 +32,7 @@ import { revive } from "../../write/restore.js";
 import { withdrawReviewsWhere } from "../../write/reviews.js";
 import { assertCanBeLinked, lockNamed, takeTurnOnKey } from "../../write/rivals.js";
 import { deliverSettled, maySupersede, settle, type Settled } from "../../write/settle.js";
+import { refuseSteering } from "../../write/steering.js";
 import { refuseLateTwin, wouldDuplicate } from "../../write/twins.js";
 
 const ids = optional(z.array(z.string().toLowerCase()).max(LIMITS.supersedes));
@@ -49,6 +50,7 @@ export async function settleMemory(
   input: z.input<typeof settlement>,
 ): Promise<Settled<DeliveredMemory>> {
   const { id, supersedes = [], keeps = [], reason } = await parseForStoring(settlement, input);
+  refuseSteering(hub, { reason });
   if (supersedes.length + keeps.length === 0 || intersection(supersedes, keeps).length > 0) {
     throw new HubError("BAD_USER_INPUT", "Name memories in supersedes or keeps, and none in both.");
   }

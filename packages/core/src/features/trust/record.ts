@@ -42,9 +42,10 @@ export async function findAgentRecord(
     WHERE ${readableBy(caller, "placed")})`;
   // Every proposed rule starts as held, which says nothing of its author.
   const held = sql`m.type <> 'RULE' AND EXISTS (SELECT FROM memory_statuses WHERE memory_id = m.id AND status = 'HELD')`;
+  // Undoing a quarantine forgets again, in an admin's name, what the agent had forgotten itself.
   const undone = sql`m.status = 'DELETED' AND (
-    SELECT e.actor_id NOT IN (m.author_id, m.tenant_id) FROM audit_events e
-    WHERE e.target_id = m.id AND e.details ->> 'to' = 'DELETED' ORDER BY e.sequence DESC LIMIT 1)`;
+    SELECT bool_and(e.actor_id <> m.author_id) AND bool_or(e.actor_id <> m.tenant_id) FROM audit_events e
+    WHERE e.target_id = m.id AND e.details ->> 'to' = 'DELETED')`;
 
   return hub.db.inTenant(caller.tenant.id, async (tx) => {
     const agent = await findMember(tx, "AGENT", { id: agentId });

@@ -59,7 +59,12 @@ function contentOf(event: Announced): { type: string } & Record<string, unknown>
   const { memoryId } = event;
   if ("action" in event) return { type: event.action, memoryId, memory: publicly(event.memory) };
   const type = `correction.${event.kind.toLowerCase()}`;
-  return { type, memoryId, replacement: publicly(event.replacement) };
+  return {
+    type,
+    memoryId,
+    skill: event.skill ?? undefined,
+    replacement: publicly(event.replacement),
+  };
 }
 
 const SENT: (keyof Memory)[] = [

@@ -3,6 +3,7 @@ import type { Caller } from "../../../kernel/actors.js";
 import { audienceOf, covers } from "../../../kernel/audience.js";
 import { HubError, notFound } from "../../../kernel/errors.js";
 import type { Change, Hub } from "../../../kernel/hub.js";
+import { inQuarantine, WORKFLOW_STANDING } from "../../../kernel/readable-derived.js";
 import { parseForStoring } from "../../../kernel/refuse-secrets.js";
 import { inChange, theHubIn } from "../../../ledger/change.js";
 import { selectForUpkeep, withIds } from "../../../store/rows.js";
@@ -20,8 +21,8 @@ import { selectEvidence, selectWorkflows, type Workflow } from "./workflow.js";
 
 const MOST_EVIDENCE = 200;
 
-/** Evidence counts towards a draft while all that it cites still holds. */
-const STANDING = sql`NOT EXISTS (
+/** Evidence counts towards a draft while all that it cites still holds, and no quarantine covers it. */
+const STANDING = sql`NOT ${inQuarantine(sql`e.actor_id`, sql`e.at`)} AND NOT EXISTS (
   SELECT FROM unnest(e.source_ids) source (id)
   WHERE NOT EXISTS (SELECT FROM memories m WHERE m.id = source.id AND m.status = 'ACTIVE'))`;
 
@@ -29,8 +30,9 @@ const STANDING = sql`NOT EXISTS (
 export async function draftIfDue(hub: Hub, tenantId: string, workflowId: string): Promise<void> {
   const inJob = <T>(work: (change: Change) => Promise<T>): Promise<T> =>
     inChange(hub, theHubIn(tenantId), work, "background");
+  const wanted = sql`${among("w.id", [workflowId])} AND ${WORKFLOW_STANDING} <> 'DELETED'`;
   const due = async ({ tx }: Change): Promise<Workflow | undefined> =>
-    (await selectWorkflows(tx, STANDING, among("w.id", [workflowId]))).find(isDue);
+    (await selectWorkflows(tx, STANDING, wanted)).find(isDue);
   const seen = await inJob(due);
   if (!seen) return;
   try {

@@ -16,6 +16,7 @@ export interface Sighting extends Audience, Named, Meaning, Account {
   authorId: string;
   project: string | null;
   sourceIds: string[];
+  held: boolean;
 }
 
 /** The workflow `w` that this is another sighting of. Only those of the same readers ever merge. */
@@ -50,10 +51,10 @@ export async function addWorkflow(change: Change, seen: Sighting): Promise<strin
   const id = newId();
   await change.tx.$executeRaw(sql`
     INSERT INTO workflows (id, author_id, scope, fleet_id, min_trust, project, source_ids, name,
-                           description, terms, space, embedding, created_at)
+                           description, terms, space, embedding, held, created_at)
     VALUES (${id}, ${seen.authorId}, ${seen.scope}, ${seen.fleetId}, ${seen.minTrust}, ${seen.project},
             ${seen.sourceIds}::uuid[], ${seen.name}, ${seen.description}, ${seen.terms}::text[],
-            ${seen.space}, ${seen.vector}::vector, ${change.now()})`);
+            ${seen.space}, ${seen.vector}::vector, ${seen.held}, ${change.now()})`);
   const details = { audience: audienceOf(seen) };
   change.record({ action: "workflow.created", targetId: id, details });
   return id;

@@ -5,6 +5,7 @@ import type { Change, Hub } from "../../../kernel/hub.js";
 import { newId } from "../../../kernel/ids.js";
 import { CALLER_TYPES } from "../../../kernel/kinds.js";
 import { oneLine } from "../../../kernel/language-model.js";
+import { WORKFLOW_STANDING } from "../../../kernel/readable-derived.js";
 import { inChange, theHubIn } from "../../../ledger/change.js";
 import type { Memory } from "../../../store/memory.js";
 import { selectForUpkeep } from "../../../store/rows.js";
@@ -46,6 +47,7 @@ export async function mine(hub: Hub, tenantId: string, memoryId: string): Promis
     project: memory.project,
     sourceIds: [memory.id],
     steps: [memory.content],
+    held: false,
   };
 
   const workflowId = await inJob(async (change) => {
@@ -95,7 +97,8 @@ async function workflowOf(
     SELECT id FROM workflows w WHERE ${placedAt("w", seen, seen.authorId)}
       AND EXISTS (${mined} AND e.source_ids && ARRAY(SELECT id FROM line))
     ORDER BY id DESC LIMIT 1`;
-  return own?.id ?? similarWorkflow(change, seen, sql`NOT EXISTS (${mined})`);
+  const tracked = sql`NOT EXISTS (${mined}) AND ${WORKFLOW_STANDING} = 'ACTIVE'`;
+  return own?.id ?? similarWorkflow(change, seen, tracked);
 }
 
 function namedAfter({ supplied, title, content }: Memory): Named {

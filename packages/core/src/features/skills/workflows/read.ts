@@ -6,8 +6,7 @@ import { optional, parse } from "../../../kernel/input.js";
 import { LIMITS } from "../../../kernel/limits.js";
 import { pageOf, windowOf, type Page, type PageRequest } from "../../../kernel/paging.js";
 import { textFor } from "../../../kernel/personal-data.js";
-import { sourcesReadableBy, workflowReadableBy } from "../../../kernel/readable-derived.js";
-import { readableBy } from "../../../kernel/readable.js";
+import { evidenceReadableBy, workflowReadableBy } from "../../../kernel/readable-derived.js";
 import { inRead } from "../../../ledger/change.js";
 import { project } from "../inputs.js";
 import { privilegeUsed } from "../receipts.js";
@@ -20,11 +19,6 @@ import {
   type Evidence,
   type Workflow,
 } from "./workflow.js";
-
-export function evidenceReadableBy(caller: Caller): Sql {
-  return sql`(${sourcesReadableBy(caller, "e")} AND (e.outcome_id IS NULL
-    OR EXISTS (SELECT FROM memories m WHERE m.id = e.outcome_id AND ${readableBy(caller)})))`;
-}
 
 export function readableWorkflows(
   tx: Tx,

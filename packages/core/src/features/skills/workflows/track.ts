@@ -1,3 +1,4 @@
+import { sql } from "@memhub/db";
 import { z } from "zod";
 import type { Caller } from "../../../kernel/actors.js";
 import { notFound } from "../../../kernel/errors.js";
@@ -6,7 +7,7 @@ import { digestOf, newId } from "../../../kernel/ids.js";
 import { line, optional, parse, reason, text } from "../../../kernel/input.js";
 import { LIMITS } from "../../../kernel/limits.js";
 import { masked } from "../../../kernel/personal-data.js";
-import { workflowReadableBy } from "../../../kernel/readable-derived.js";
+import { WORKFLOW_STANDING, workflowReadableBy } from "../../../kernel/readable-derived.js";
 import { assertCanWrite, assertWithinBinding } from "../../../kernel/rights.js";
 import { inChange } from "../../../ledger/change.js";
 import { readPolicy } from "../../../store/privacy-policy.js";
@@ -22,6 +23,7 @@ import { holdSources, takeTurnOnSkills } from "../store.js";
 import { addWorkflow, similarWorkflow } from "./merge.js";
 import { draftLater } from "./queue.js";
 import { deliverWorkflow, readableWorkflows } from "./read.js";
+import { whyWithheld } from "./steering.js";
 import { EVIDENCE_NEEDED, type Workflow } from "./workflow.js";
 
 const sighting = z.object({
@@ -37,6 +39,8 @@ const sighting = z.object({
 export interface Tracked {
   workflow: Workflow;
   merged: boolean;
+  /** Why the scanner keeps what was said from other agents. */
+  warnings: string[];
 }
 
 /** Records that the caller has just carried a workflow out. */
@@ -53,9 +57,13 @@ export async function trackWorkflow(
   // Its readers see a workflow at once, so there is no review to hold it for.
   const { value: said } = await screenFields(policy, audience.scope, given, ["BLOCK", "HOLD"]);
   const named = { name: nameFor(said.name), description: said.description.trim() };
+  const { scope: place } = audience;
+  const ofWorkflow = whyWithheld(hub, { scope: place, ...named, project: said.project });
+  const ofEvidence = whyWithheld(hub, { scope: place, steps: said.steps, note: said.note });
   const seen = {
     ...audience,
     ...named,
+    held: ofWorkflow.length > 0,
     ...(await meaningOf(hub, named)),
     authorId: caller.id,
     project: said.project ?? null,
@@ -71,18 +79,24 @@ export async function trackWorkflow(
     if (cited.length < sourceIds.length) throw notFound("memory");
     await holdSources(tx, seen);
 
-    const known = await similarWorkflow(change, seen, workflowReadableBy(caller));
+    const eligible = sql`${workflowReadableBy(caller)} AND ${WORKFLOW_STANDING} <> 'DELETED'`;
+    const known = await similarWorkflow(change, seen, eligible);
     const workflowId = known ?? (await addWorkflow(change, seen));
     const evidence = { id: newId(), workflowId, actorId: caller.id, at: change.now(), sourceIds };
-    const data = { ...evidence, steps: seen.steps, note: said.note ?? null };
+    const held = ofEvidence.length > 0;
+    const data = { ...evidence, steps: seen.steps, note: said.note ?? null, held };
     await tx.workflowEvidence.createMany({ data });
-    const details = { evidenceId: evidence.id };
+    const details = { evidenceId: evidence.id, held };
     change.record({ action: "workflow.tracked", targetId: workflowId, details });
 
     const [workflow] = await readableWorkflows(tx, caller, among("w.id", [workflowId]));
     if (!workflow) throw notFound("workflow");
     if (isDue(workflow)) await draftLater(change, workflowId);
-    return { workflow: deliverWorkflow(change, caller, workflow), merged: known !== undefined };
+    return {
+      workflow: deliverWorkflow(change, caller, workflow),
+      merged: known !== undefined,
+      warnings: [...(known ? [] : ofWorkflow), ...ofEvidence],
+    };
   });
 }
 
