@@ -25,7 +25,7 @@ export async function learningSuite(
     const runs: number[][] = [];
     for (let next = seed; next < seed + seeds; next++)
       runs.push(await simulate(hub, { seed: next, tasks: TASKS, rounds, ...run }));
-    const after = (reports: number) => runs.map((shares) => shares[reports] ?? NaN);
+    const after = (reports: number): number[] => runs.map((shares) => shares[reports] ?? NaN);
     table.push([
       name,
       ...SHOWN_AFTER.map((reports) => figure(mean(after(reports)))),

@@ -73,7 +73,9 @@ export async function createHub(config: HubConfig): Promise<Hub> {
     await Promise.all([embedder.close(), db.close()]);
     throw asSetupError(error);
   });
-  const redis = config.redisUrl ? await connectToRedis(config.redisUrl, config.redisSentinels, log) : null;
+  const redis = config.redisUrl
+    ? await connectToRedis(config.redisUrl, config.redisSentinels, log)
+    : null;
   const waits: (() => Promise<unknown>)[] = [];
 
   const hub: Hub = {

@@ -10,7 +10,11 @@ const pauseBefore = (attempt: number): number => Math.min(attempt * 100, 2_000);
  * Redis holds nothing that can't be lost, so the hub starts and runs without it. Commands fail at
  * once while it is away, and each outage is logged once.
  */
-export async function connectToRedis(url: string, sentinels: readonly string[] | undefined, log: Logger): Promise<Redis> {
+export async function connectToRedis(
+  url: string,
+  sentinels: readonly string[] | undefined,
+  log: Logger,
+): Promise<Redis> {
   const redis = new Redis(url, {
     lazyConnect: true,
     enableOfflineQueue: false,

@@ -129,7 +129,11 @@ export function recordOn(
   change.record({ ...eventOn(version, action, more), reason });
 }
 
-function eventOn(version: SkillVersion, action: string, more: object) {
+function eventOn(
+  version: SkillVersion,
+  action: string,
+  more: object,
+): Parameters<Change["record"]>[0] {
   const details = { version: version.number, audience: audienceOf(version), ...more };
   return { action, targetId: version.skillId, details };
 }
