@@ -1,6 +1,5 @@
 import { sql, type Tx } from "@memhub/db";
 import type { Change } from "../../kernel/hub.js";
-import { dropPendingCorrections } from "../../ledger/corrections.js";
 import { placedAt, selectAnyVersions } from "./rows.js";
 import type { SkillStatus, SkillVersion } from "./skill.js";
 import { setStatus } from "./store.js";
@@ -57,7 +56,6 @@ export async function releaseVersions(
       await requestReview(change, version, "Its author's quarantine was undone.");
     else if (status === "ACTIVE" && (await isTaken(change.tx, version))) continue;
     else await setStatus(change, version, status, "skill.released");
-    if (status === "ACTIVE") await dropPendingCorrections(change.tx, version.skillId);
     count++;
   }
   return count;

@@ -4,6 +4,7 @@ import { HubError } from "../../kernel/errors.js";
 import type { Change } from "../../kernel/hub.js";
 import { digestOf, newId, newSalt } from "../../kernel/ids.js";
 import { takeTurn } from "../../ledger/change.js";
+import { dropPendingCorrections } from "../../ledger/corrections.js";
 import { selectForUpkeep, withIds } from "../../store/rows.js";
 import { isText, type Folder } from "./format/folder.js";
 import { distinctTerms } from "./meaning.js";
@@ -110,6 +111,8 @@ export async function setStatus(
   const approvedAt = version.approvedAt ?? (status === "ACTIVE" ? changedAt : null);
   const data = { status, changedAt, approvedAt };
   await change.tx.skillVersion.updateMany({ where: { id: version.id }, data });
+  if (version.status === "QUARANTINED" && status === "ACTIVE")
+    await dropPendingCorrections(change.tx, version.skillId);
   const harmful = version.status === "ACTIVE" && status === "QUARANTINED";
   change.record({
     ...eventOn(version, action, { from: version.status, to: status }),
