@@ -54,7 +54,7 @@ def refusal(status, code, **more):
 
 
 def test_the_manual_s_first_program_recalls_what_it_wrote(example, capsys):
-    exec(example("sdk", "Python"), {})
+    exec(example("api", "The Python client"), {})
     assert capsys.readouterr().out == "Roll back with deployctl. (support)\nRoll back\n"
 
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { id, name } from "../../kernel/input.js";
 
 // An archive is JSON Lines in gzip: a header, each table's heading followed by its rows as arrays,
-// and a seal over every line before it. docs/backup.md specifies it.
+// and a seal over every line before it. docs/operations.md specifies it.
 
 export const FORMAT = "memhub-archive";
 export const VERSION = 1;
