@@ -80,7 +80,7 @@ async function recall(words: string[], options: Options): Promise<void> {
   }
   if (answer.keywordsOnly) {
     warn(
-      "Only keywords were matched, because the hub has no embedding model for that language at the moment.",
+      "Only keywords were matched, because no embedding model could read this question.",
     );
   }
 }
