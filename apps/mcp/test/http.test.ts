@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { json } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { whyForeign } from "../src/http/foreign.js";
 import { newTenant, openHub, rest, type Holder } from "./hub.js";
 
@@ -129,4 +129,27 @@ test("each call counts once against the rate limit, and one under way outlasts a
   const { body } = await finish(call("remember", { content: "Written at the last moment." }));
   expect(body.result.structuredContent.results).toMatchObject([{ scope: "TEAM" }]);
   await closed;
+});
+
+test("a caller that hangs up between the operations of a tool keeps no receipt", async () => {
+  const { server, admin, agent } = await newTenant();
+  const asker = await agent("asker");
+  const { viewer } = await admin.hub.request<any>("{ viewer { tenant { id } } }");
+  const { db, turns } = server.hub;
+  const receipts = () => db.inTenant(viewer.tenant.id, (tx) => tx.receipt.count());
+  const take = turns.take.bind(turns);
+  const held = { count: 0 };
+  const spy = vi.spyOn(turns, "take").mockImplementation(async (...given) => {
+    if ((await receipts()) === 0) return take(...given);
+    held.count++;
+    return new Promise<never>(() => {});
+  });
+  onTestFinished(() => spy.mockRestore());
+
+  const { sent, finish } = begin(asker);
+  const reply = finish(call("recall", { query: "heron" }));
+  await vi.waitFor(() => expect(held.count).toBe(1), 20_000);
+  sent.destroy();
+  await expect(reply).rejects.toThrow("socket hang up");
+  await vi.waitFor(async () => expect(await receipts()).toBe(0), 20_000);
 });

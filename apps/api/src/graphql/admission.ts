@@ -56,7 +56,7 @@ const DROPPED = new HubError("UNAVAILABLE", "The caller left before this could b
  * aren't. A receipt says that an agent was shown something, so an answer that never leaves keeps none.
  */
 export async function endOperation(context: Context, data: unknown): Promise<GraphQLError | null> {
-  const { work, hub } = context;
+  const { work } = context;
   if (!work) return null;
   work.isOver = true;
   const commits = context.caller.answer?.commits ?? [];
@@ -64,10 +64,15 @@ export async function endOperation(context: Context, data: unknown): Promise<Gra
     () => null,
     (originalError: Error) => new GraphQLError(originalError.message, { originalError, path: [] }),
   );
-  if (failure || !data || context.hasLeft()) {
-    void Promise.allSettled(work.begun)
-      .then(() => Promise.allSettled(commits))
-      .then(() => withdrawReceipts(hub, context.caller));
-  }
+  if (failure || !data || context.hasLeft()) withdrawAnswer(context);
   return failure;
+}
+
+/** Removes the receipts of an operation that is over, once all that it began has settled. */
+export function withdrawAnswer(context: Context): void {
+  if (!context.work?.isOver) return;
+  const { hub, caller, work } = context;
+  void Promise.allSettled(work.begun)
+    .then(() => Promise.allSettled(caller.answer?.commits ?? []))
+    .then(() => withdrawReceipts(hub, caller));
 }

@@ -38,6 +38,8 @@ export class Context {
     readonly trace: Trace,
     /** Whether the connection has closed, so that no answer can reach the caller. */
     readonly hasLeft: () => boolean,
+    /** Those of the request that were admitted. */
+    readonly operations: Context[] = [],
   ) {
     this.requestId = trace.requestId;
   }
@@ -62,6 +64,7 @@ export class Context {
 
   begin(work: Work, caller: Caller): void {
     this.work = work;
+    this.operations.push(this);
     this.admission = { status: "fulfilled", value: caller };
   }
 
@@ -79,7 +82,8 @@ export class Context {
     } catch (reason) {
       admission = { status: "rejected", reason };
     }
-    return new Context(this.hub, admission, startTrace(this.requestId), this.hasLeft);
+    const trace = startTrace(this.requestId);
+    return new Context(this.hub, admission, trace, this.hasLeft, this.operations);
   }
 
   /** Why the request wasn't admitted, if it wasn't. */

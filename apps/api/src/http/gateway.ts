@@ -3,6 +3,7 @@ import { HeaderMap, type ApolloServer } from "@apollo/server";
 import { checkHealth, type Hub } from "@memhub/core";
 import { type Credentials } from "@memhub/core/identity";
 import type { Request } from "express";
+import { withdrawAnswer } from "../graphql/admission.js";
 import { Context } from "../graphql/context.js";
 import { formatFault } from "../graphql/errors.js";
 import type { RequestRecorder } from "../monitoring/requests.js";
@@ -72,6 +73,10 @@ export function createGateway(
       };
       const credentials = given.agent ? given : { ...given, ...named };
       const context = await Context.overHttp(hub, credentials, response);
+      // One reply takes several operations, and the caller may leave after the first has ended.
+      response.once("close", () => {
+        if (!response.headersSent) context.operations.forEach(withdrawAnswer);
+      });
       return (_url, init) => run(context, init);
     },
     whyTooManyValues,
