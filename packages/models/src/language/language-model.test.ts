@@ -18,7 +18,7 @@ const GOOD_JSON = JSON.stringify(GOOD);
 const send = (to: ServerResponse, status: number, body: object) =>
   to.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
 const says =
-  (content: string | null, ending = "stop"): Answer =>
+  (content: string | object[] | null, ending = "stop"): Answer =>
   (to) =>
     send(to, 200, {
       choices: [{ message: { content }, finish_reason: ending }],
@@ -41,6 +41,13 @@ test.each([
   ["a fence amid prose with braces", `For {maximum}:\n\`\`\`\n${GOOD_JSON}\n\`\`\`\nDone {ok}.`],
   ["prose", `Here it is: ${GOOD_JSON}. Anything else?`],
   ["thoughts", `<think>Maybe {"maximum":1,"tags":[]}?</think>\n${GOOD_JSON}`],
+  [
+    "parts",
+    [
+      { type: "thinking", thinking: [{ type: "text", text: "{}?" }] },
+      { type: "text", text: GOOD_JSON },
+    ],
+  ],
 ])("JSON is found in a reply with %s", async (_, content) => {
   const { model } = await start(says(content));
   expect(await model.ask(QUESTION)).toEqual({ answer: GOOD, tokens: 100 });

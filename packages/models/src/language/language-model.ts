@@ -45,8 +45,12 @@ export interface LanguageModel {
 /** `retry` says when another attempt may go better: at once, with a changed request, or after a wait. */
 type Outcome<Answer> = Reply<Answer> & { retry?: "now" | "soon" };
 
+/** Mistral's reasoning models reply in parts, of which the thoughts have no `text`. */
+const Parts = z
+  .array(z.object({ text: z.string().optional() }))
+  .transform((parts) => parts.map(({ text = "" }) => text).join(""));
 const Choice = z.object({
-  message: z.object({ content: z.string().nullish(), refusal: z.string().nullish() }),
+  message: z.object({ content: z.string().or(Parts).nullish(), refusal: z.string().nullish() }),
   finish_reason: z.string().nullish(),
 });
 const Completion = z.object({
