@@ -36,6 +36,7 @@ export { makeSameClaim, wordingOf, type Wording } from "./words/same-claim.js";
 export { stems } from "./words/stems.js";
 export {
   isRestatement,
+  namesOnly,
   newerThan,
   updatesToLift,
   withRivalsOf,

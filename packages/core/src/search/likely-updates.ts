@@ -1,5 +1,6 @@
 import { sql, type Sql, type SqlTx } from "@memhub/db";
 import {
+  namesOnly,
   newerThan,
   UPDATE_THRESHOLDS,
   updatesToLift,
@@ -51,7 +52,7 @@ export async function withLikelyUpdates(
   hits: RecallHit[],
   asking: Asking,
 ): Promise<RecallHit[]> {
-  const { ranked, limit, asOf, lift, past } = asking;
+  const { query, ranked, limit, asOf, lift, past } = asking;
   const known = new Map(hits.map(({ memory }) => [memory.id, memory]));
   const load = async (ids: string[]): Promise<void> => {
     const unknown = ids.filter((id) => !known.has(id));
@@ -75,9 +76,12 @@ export async function withLikelyUpdates(
       matched.has(earlierId) && (active.has(laterId) || (proposed && active.has(earlierId))),
   );
   await load(bearing.flatMap(({ earlierId, laterId }) => [earlierId, laterId]));
-  const challenges = bearing.filter(({ earlierId, laterId }) =>
-    [earlierId, laterId].every((id) => known.get(id)?.status === "ACTIVE"),
-  );
+  const challenges = bearing.filter(({ earlierId, laterId, proposed }) => {
+    const [earlier, later] = [known.get(earlierId), known.get(laterId)];
+    if (earlier?.status !== "ACTIVE" || later?.status !== "ACTIVE") return false;
+    // A mere guess mustn't put how to drain a service above how to restart it, when that is asked.
+    return proposed || !namesOnly(query, later.content, earlier.content);
+  });
   const shown = [...challenges, ...lifted.links];
 
   return (lift ? withProvenFirst(lifted.hits, challenges, links, known) : hits)

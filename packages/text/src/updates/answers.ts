@@ -165,6 +165,15 @@ function fitFeatures(question: Wording, old: Wording, fresh: Wording): Features 
   };
 }
 
+/** Whether two texts are one statement about two subjects, of which the question names the first's. */
+export function namesOnly(question: string, named: string, other: string): boolean {
+  const [asked, one, twin] = [wordingOf(question), wordingOf(named), wordingOf(other)];
+  const hasOwnWord = (text: Wording, than: Wording): boolean =>
+    missing(shared(asked.terms, text.terms), than.terms).length > 0;
+  const replaced = missing(twin.terms, one.terms).length > 0;
+  return isRestatement(named, other) && replaced && hasOwnWord(one, twin) && !hasOwnWord(twin, one);
+}
+
 /** Whether two texts are one statement, with some part changed. */
 export function isRestatement(one: string, other: string): boolean {
   return wordsShared(wordingOf(one), wordingOf(other)) >= TWIN;

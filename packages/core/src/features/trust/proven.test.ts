@@ -73,6 +73,13 @@ test("a likely update goes above an ordinary memory, and below a proven one", as
   expect(await answers(author, question)).toEqual([OLD, NEW]);
 });
 
+test("a proven memory doesn't go above its look-alike when the question is about that one", async () => {
+  const { author, peer, stored, ask, answers } = await setUp();
+  const other = await stored(peer, "Roll back billing-service with deployctl rollback.");
+  expect(idsOf((await ask(author, OLD)).hits[0]!.newer)).toEqual([other.id]);
+  expect((await answers(author, "how do I roll back billing-service"))[0]).toBe(other.content);
+});
+
 test.each<[string, number, (scene: Scene) => Promise<core.Caller>]>([
   [
     "has worked only for its author and one other",
