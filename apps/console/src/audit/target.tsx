@@ -8,7 +8,7 @@ type Target = NonNullable<NodeOf<Client["auditEvents"]>["target"]>;
 /** Why a target of these kinds may have no name. The others never had one. */
 const WITHHELD: Partial<Record<Target["kind"], string>> = {
   MEMORY: "private, or not yours to read",
-  RULE: "forgotten or held, so not yours to read",
+  RULE: "not yours to read",
   SKILL: "private, or not yours to read",
   WORKFLOW: "private, or not yours to read",
   ENTITY: "in no memory that you may read",

@@ -17,7 +17,7 @@ async function audited() {
   return { ...scene, targets, names, viewer: await scene.person("VIEWER") };
 }
 
-test("a forgotten rule is named for those who may still read it, and an erased one for nobody", async () => {
+test("a forgotten rule is named for those who could read it, and an erased one for nobody", async () => {
   const { hub, admin, viewer, targets } = await audited();
   const { id } = (await core.setRule(hub, admin, { content: "Sign every commit" })).rule;
   expect(await targets(viewer, "memory.created")).toEqual([
@@ -27,12 +27,24 @@ test("a forgotten rule is named for those who may still read it, and an erased o
   await core.forgetMemory(hub, admin, { id });
   expect(await targets(admin, "memory.forgotten")).toMatchObject([{ name: "Sign every commit" }]);
   expect(await targets(viewer, "memory.forgotten")).toEqual([
-    { id, kind: "RULE", name: null, erased: false },
+    { id, kind: "RULE", name: "Sign every commit", erased: false },
   ]);
 
   await core.eraseMemory(hub, admin, id);
   expect(await targets(admin, "memory.forgotten")).toEqual([
     { id, kind: "MEMORY", name: null, erased: true },
+  ]);
+});
+
+test("a rule for one agent is named after it, and a rejected proposal is not named to a viewer", async () => {
+  const { hub, admin, viewer, agent, inbox, reject, targets } = await audited();
+  const ada = await agent();
+  await core.setRule(hub, admin, { content: "Draft replies only", agentId: ada.id });
+  await core.setRule(hub, admin, { content: "Page ann@example.com first", scope: "ORG" });
+  await reject((await inbox())[0]!);
+  expect(await targets(viewer, "memory.created")).toMatchObject([
+    { kind: "RULE", name: `for ${ada.name} alone` },
+    { kind: "RULE", name: null },
   ]);
 });
 

@@ -6,9 +6,10 @@ import type { Caller } from "../kernel/actors.js";
 import type { Hub } from "../kernel/hub.js";
 import { eventInSight } from "../kernel/oversight.js";
 import { versionReadableBy, workflowReadableBy } from "../kernel/readable-derived.js";
+import { readableBy } from "../kernel/readable.js";
 import { assertRole } from "../kernel/rights.js";
 import { deliverTitle } from "../store/deliver.js";
-import { readableRevisions, type Revision } from "../store/revisions.js";
+import { readableRevisions, REVISION_COLUMNS, type Revision } from "../store/revisions.js";
 import { withIds } from "../store/rows.js";
 
 export type TargetKind =
@@ -67,7 +68,8 @@ export async function findAuditTargets(
   assertRole(caller, "VIEWER");
   const [rows, revisions] = await hub.db.inTenant(caller.tenant.id, async (tx) => {
     const found = await selectTargets(tx, caller, sequences);
-    return [found, await revisionsNamed(tx, caller, found)] as const;
+    const named = await revisionsNamed(tx, caller, found);
+    return [found, [...named, ...(await rulesOnceInForce(tx, caller, found))]] as const;
   });
   const entityIds = rows.filter(({ action }) => action.startsWith("entity.")).map(({ id }) => id);
   const entities = entityIds.length > 0 ? await findEntities(hub, caller, entityIds) : [];
@@ -100,8 +102,9 @@ function selectTargets(tx: Tx, caller: Caller, sequences: readonly string[]): Pr
          WHERE r.id = e.target_id), e.target_id) END AS id
     ) t
     LEFT JOIN LATERAL (
-      SELECT CASE WHEN m.type = 'RULE' AND m.scope <> 'AGENT' THEN 'RULE' ELSE 'MEMORY' END AS kind,
-             NULL AS name
+      SELECT CASE WHEN m.type = 'RULE' AND (m.scope <> 'AGENT' OR m.addressee_id IS NOT NULL)
+                  THEN 'RULE' ELSE 'MEMORY' END AS kind,
+             (SELECT 'for ' || name || ' alone' FROM actors WHERE id = m.addressee_id AND m.type = 'RULE') AS name
       FROM memories m WHERE m.id = t.id
       UNION ALL
       SELECT CASE kind WHEN 'HUB' THEN 'TENANT' ELSE kind END,
@@ -141,4 +144,19 @@ function revisionsNamed(tx: Tx, caller: Caller, rows: readonly Row[]): Promise<R
     sql`${withIds(rows.map(({ id }) => id))} AND m.scope <> 'AGENT' AND r.scope <> 'AGENT'
       AND (r.revision = m.revision OR m.id || '/' || r.revision = ANY (${named}::text[]))`,
   );
+}
+
+/** An auditor must be able to tell which rule was dropped, so one keeps the title that they could read before. */
+function rulesOnceInForce(tx: Tx, caller: Caller, rows: readonly Row[]): Promise<Revision[]> {
+  return tx.$queryRaw`
+    SELECT ${REVISION_COLUMNS}
+    FROM (
+      SELECT r.*, m.id, m.author_id, m.addressee_id, m.end_user, 'ACTIVE' AS status
+      FROM memories m JOIN memory_revisions r ON r.memory_id = m.id AND r.revision = m.revision
+      WHERE ${withIds(rows.filter(({ kind }) => kind === "RULE").map(({ id }) => id))}
+        AND m.status = 'DELETED' AND m.scope <> 'AGENT' AND EXISTS (
+          SELECT FROM memory_statuses s
+          WHERE s.memory_id = m.id AND s.status = 'ACTIVE' AND s.valid_to > r.valid_from)
+    ) m
+    WHERE ${readableBy(caller)}`;
 }
