@@ -18,6 +18,7 @@ import {
 import type { Context } from "../graphql/context.js";
 import { Optional, Required } from "../graphql/fields.js";
 import { connectionOf, PageArgs } from "../graphql/paging.js";
+import { MemoryConnection } from "../memories/read-resolver.js";
 import { Memory } from "../memories/types.js";
 import { Entity, EntityKind, MergedEntity, Neighbourhood, Relation } from "./types.js";
 
@@ -131,10 +132,22 @@ export class EntityResolver {
   }
 
   @FieldResolver(() => Int, {
-    description: "How many active memories mention it. The filter `entityIds` lists them.",
+    description: "How many active memories mention it.",
   })
   async memoryCount(@Ctx() context: Context, @Root() entity: graph.Entity): Promise<number> {
     return (await context.loadOne(graph.findEntities, entity.id))?.memoryCount ?? 0;
+  }
+
+  @FieldResolver(() => MemoryConnection, {
+    complexity: 2_000,
+    description: "The memories that `memoryCount` counts, newest first.",
+  })
+  memories(
+    @Ctx() { hub, caller }: Context,
+    @Root() { id }: graph.Entity,
+    @Args(() => PageArgs) page: PageArgs,
+  ): Promise<core.Page<core.DeliveredMemory>> {
+    return graph.listMentioning(hub, caller, id, page);
   }
 
   @FieldResolver(() => RelationConnection, {
@@ -183,5 +196,15 @@ export class MentionResolver {
     @Root() memory: core.DeliveredMemory,
   ): Promise<graph.Entity[]> {
     return (await context.load(graph.findMentions, memory.id)).map(({ entity }) => entity);
+  }
+
+  @FieldResolver(() => [String], {
+    description: "The entities and relations that were stated with it, one line for each.",
+  })
+  stated(@Root() { entities, relations }: core.DeliveredMemory): string[] {
+    return [
+      ...entities.map(({ name, kind }) => (kind ? `${name} (${kind.toLowerCase()})` : name)),
+      ...relations.map(({ subject, predicate, object }) => `${subject} ${predicate} ${object}`),
+    ];
   }
 }

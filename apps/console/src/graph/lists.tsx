@@ -12,15 +12,17 @@ import { useTab } from "@/ui/use-tab";
 
 const Mentioning = graphql(`
   query Mentioning($id: ID!, $first: Int, $after: String) {
-    memories(first: $first, after: $after, filter: { entityIds: [$id] }) {
-      nodes {
-        ...MemoryRow
+    entity(id: $id) {
+      memories(first: $first, after: $after) {
+        nodes {
+          ...MemoryRow
+        }
+        pageInfo {
+          hasNextPage
+          endCursor
+        }
+        totalCount
       }
-      pageInfo {
-        hasNextPage
-        endCursor
-      }
-      totalCount
     }
   }
 `);
@@ -89,7 +91,7 @@ export function Lists({ entity, onChoose }: Props): ReactNode {
 function Memories({ id }: { id: string }): ReactNode {
   const pages = usePages(
     ["mentioning", id],
-    async (page) => (await ask(Mentioning, { id, ...page })).memories,
+    async (page) => (await ask(Mentioning, { id, ...page })).entity?.memories ?? NOTHING,
   );
   return (
     <>

@@ -16,8 +16,9 @@ import {
 } from "../../kernel/paging.js";
 import { readableBy } from "../../kernel/readable.js";
 import { entityIdOf, merged } from "../../search/graph.js";
-import { deliverable } from "../../store/deliver.js";
+import { deliverable, type DeliveredMemory } from "../../store/deliver.js";
 import { matching } from "../../store/filter.js";
+import { pageOfMemories } from "../../store/pages.js";
 import { withIds } from "../../store/rows.js";
 import { sightOf } from "../../store/sight.js";
 
@@ -73,6 +74,18 @@ export function findEntities(
   ids: readonly string[],
 ): Promise<(Entity & { memoryCount: number })[]> {
   return hub.db.inTenant(caller.tenant.id, (tx) => selectEntities(tx, caller, ids));
+}
+
+/** The memories that an entity's count stands for, newest first. */
+export function listMentioning(
+  hub: Hub,
+  caller: Caller,
+  id: string,
+  request: PageRequest,
+): Promise<Page<DeliveredMemory>> {
+  const mentioning = sql`EXISTS (
+    SELECT FROM mentions e WHERE e.memory_id = m.id AND e.entity_id = ${id} AND ${inGraphOf(caller, "e")})`;
+  return pageOfMemories(hub, caller, mentioning, request);
 }
 
 const lookup = z.object({ id: optional(z.string()), name: optional(line(LIMITS.label)) });

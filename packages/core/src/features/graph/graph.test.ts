@@ -156,6 +156,18 @@ test("spellings of a name are one entity, named only from what the caller reads"
   expect(await find(mate)).toMatchObject({ name: "auth-service", memoryCount: 1 });
 });
 
+test("an entity lists the memories that it counts, without others' private ones", async () => {
+  const { hub, admin, agent, stored } = await newScene();
+  const ada = await agent();
+  await stored(ada, "Restart auth-service slowly.", { scope: "AGENT" });
+  const own = await stored(admin, "I once broke auth-service.", { scope: "AGENT" });
+  const shared = await stored(ada, "auth-service signs sessions.");
+  const { id } = (await core.findEntity(hub, admin, { name: "auth-service" }))!;
+  const first = await core.listMentioning(hub, admin, id, { first: 1 });
+  const rest = await core.listMentioning(hub, admin, id, { after: first.pageInfo.endCursor });
+  expect([...first.nodes, ...rest.nodes]).toMatchObject([{ id: shared.id }, { id: own.id }]);
+});
+
 test("a merge holds for stored memories, new ones and questions", async () => {
   const { hub, admin, stored, answers } = await newScene();
   await stored(admin, DEPENDS);

@@ -1,7 +1,14 @@
 import type { Feature } from "../../kernel/hub.js";
 import { renewLater, startRenewal } from "./renew.js";
 
-export { findEntities, findEntity, findMentions, listEntities, type Entity } from "./entities.js";
+export {
+  findEntities,
+  findEntity,
+  findMentions,
+  listEntities,
+  listMentioning,
+  type Entity,
+} from "./entities.js";
 export { findMergedEntities, mergeEntities, unmergeEntity, type MergedEntity } from "./merge.js";
 export {
   listRelations,
