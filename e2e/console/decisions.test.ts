@@ -80,7 +80,12 @@ test("on a phone, a reviewer signs in, tells two masked sides apart and rejects 
   const content = "Page ann@example.com before a rollback.";
   const { rule, review } = await tenant.admin.setRule({ content, scope: "ORG" });
   await tenant.admin.decideReview({ id: review!.id, decision: "APPROVE" });
-  await tenant.admin.updateMemory({ id: rule.id, content: content.replace("ann", "bob") });
+  await tenant.admin.updateMemory({
+    id: rule.id,
+    content: content.replace("ann", "bob"),
+    importance: 0.15,
+    relations: [{ subject: "pager", predicate: "alerts", object: "bob@example.com" }],
+  });
   const { key } = await tenant.admin.createPerson({ name: "on-call", role: "REVIEWER" });
 
   await page.setViewportSize({ width: 375, height: 667 });
@@ -91,6 +96,12 @@ test("on a phone, a reviewer signs in, tells two masked sides apart and rejects 
   await page.getByRole("link", { name: "Review the edit" }).click();
   await button(page, "All reviews").click();
   await openRow(page, "before a rollback");
+  await button(page, "All reviews").waitFor();
+  await page.goBack();
+  await openRow(page, "before a rollback");
+  expect(await page.getByRole("region", { name: "As edited" }).innerText()).toMatch(
+    /Importance\s+0.15\s+States\s+pager alerts \[EMAIL]/,
+  );
   expect(await page.getByRole("region", { name: "In use" }).locator("del").innerText()).toBe(
     "EMAIL_1",
   );

@@ -38,7 +38,8 @@ test("the overview lists what agents were wrongly told, and each is settled ther
   const lead = await tenant.agent("lead-agent", "platform", "ADMIN");
   for (const size of [25, 100])
     await agent.remember({ content: `The upload limit is ${size} MB.` });
-  await lead.remember({ content: "The banner is blue.", key: "banner" });
+  await lead.remember({ content: "The banner is blue.", key: "banner", scope: "ORG" });
+  await tenant.agent("billing-agent", "payments");
   await agent.remember({ content: "The banner is red.", key: "banner" });
   for (const query of ["upload limit", "banner", "walrus"]) await agent.recall({ query });
   await lead.recall({ query: "upload limit" });
@@ -57,6 +58,10 @@ test("the overview lists what agents were wrongly told, and each is settled ther
   await confirm(page, "Settle");
   await eventually(() => doubts.count()).toBe(1);
   await button(page, "Settle").click();
+  await page
+    .getByRole("region", { name: "Who gains access if the update holds" })
+    .getByText("billing-agent")
+    .waitFor();
   await page.getByRole("radio", { name: /^The existing memory/ }).check();
   await confirm(page, "Settle");
 

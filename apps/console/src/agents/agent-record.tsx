@@ -1,7 +1,6 @@
 import type { Agent, Client } from "@memhub/client";
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { Ban, ShieldAlert } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { hub } from "@/hub/client";
 import { useRights } from "@/hub/viewer";
@@ -69,9 +68,7 @@ export function AgentRecord({ agent }: { agent: Agent }): ReactNode {
           <>
             <dl className="card figures">
               <Figure name="Wrote" value={record.written.toLocaleString("en")}>
-                <Link className="link" href={`/memories?author=${agent.id}`}>
-                  {record.current.toLocaleString("en")} current
-                </Link>
+                {record.current.toLocaleString("en")} current, not counting reports
               </Figure>
               <Figure name="Undone by others" value={record.undone.toLocaleString("en")}>
                 {record.held.toLocaleString("en")} ever held for review

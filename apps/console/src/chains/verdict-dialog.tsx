@@ -21,10 +21,11 @@ interface VerdictDialogProps {
   newer: MemoryTextFragment;
   /** The open conflict between the two, which the verdict then decides. */
   reviewId?: string;
+  children?: ReactNode;
 }
 
 /** Settles a memory against its likely update, or against the one that contests it. */
-export function VerdictDialog({ older, newer, reviewId }: VerdictDialogProps): ReactNode {
+export function VerdictDialog({ older, newer, reviewId, children }: VerdictDialogProps): ReactNode {
   const settle = async (verdict: Verdict, reason?: string): Promise<string> => {
     const done = verdict === "both" ? "Both hold." : "Superseded. Agents that got it are told.";
     if (reviewId) {
@@ -62,6 +63,7 @@ export function VerdictDialog({ older, newer, reviewId }: VerdictDialogProps): R
           it.
         </Notice>
       )}
+      {children}
       <Choices label="What holds" name="verdict" options={VERDICTS} />
       <Reason />
     </FormDialog>

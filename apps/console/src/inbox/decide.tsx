@@ -2,7 +2,7 @@ import { useState, type ReactNode } from "react";
 import { graphql } from "@/generated";
 import type { DecidableFragment, ReviewDecision } from "@/generated/graphql";
 import { hub } from "@/hub/client";
-import { count } from "@/hub/vocabulary";
+import { count, label } from "@/hub/vocabulary";
 import { PiiWarning } from "@/memories/promote-dialog";
 import { useBulk } from "@/ui/bulk";
 import { DialogButton, FormDialog } from "@/ui/dialog";
@@ -92,12 +92,11 @@ export function DecisionDialog({
       ? reviews.filter((review) => scanOf(review).warnings.length > 0)
       : [];
   const included = reviews.filter((review) => despiteWarnings || !warned.includes(review));
-  const outcomes = new Set(
-    included.map(({ kind }) =>
-      decision === "QUARANTINE"
-        ? "The same content can't be proposed again."
-        : REVIEW_KINDS[kind][decision],
-    ),
+  const kinds = [...new Set(included.map(({ kind }) => kind))];
+  const outcomes = kinds.map((kind) =>
+    decision === "QUARANTINE"
+      ? "The same content can't be proposed again."
+      : (kinds.length > 1 ? `${label(kind)}: ` : "") + REVIEW_KINDS[kind][decision],
   );
   return (
     <FormDialog
@@ -107,7 +106,7 @@ export function DecisionDialog({
       description={
         keepRival
           ? "It supersedes the proposed one."
-          : [...outcomes].map((outcome) => (
+          : outcomes.map((outcome) => (
               <span key={outcome} className="line">
                 {outcome}
               </span>
@@ -140,7 +139,12 @@ export function DecisionDialog({
           </li>
         ))}
       </ul>
-      {approving && <PiiWarning kinds={included.flatMap((review) => scanOf(review).pii)} />}
+      {approving && (
+        <PiiWarning
+          wider={included.some(({ kind }) => kind === "PROMOTION")}
+          kinds={included.flatMap((review) => scanOf(review).pii)}
+        />
+      )}
       <Reason />
       {warned.length > 0 && (
         <label className="row">

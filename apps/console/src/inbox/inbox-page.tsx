@@ -2,7 +2,7 @@
 
 import { ChevronLeft, Inbox } from "lucide-react";
 import { parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
-import { useEffect, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { graphql } from "@/generated";
 import type { ReviewKind, ReviewListQuery } from "@/generated/graphql";
 import { ask } from "@/hub/client";
@@ -69,7 +69,9 @@ const COLUMNS: Column<ReviewListQuery["reviews"]["nodes"][number]>[] = [
           {scanOf(review).warnings.length > 0 && <Badge tone="danger">Warning</Badge>}
           <span className="clip">{review.requester.name}</span>
           {!!review.timesShown && (
-            <span className="clip">in {count(review.timesShown, "answer")} this week</span>
+            <span className="fixed" title="Answers that had it this week">
+              {count(review.timesShown, "answer")}
+            </span>
           )}
           <span className="push fixed">
             <Time at={review.createdAt} />
@@ -90,19 +92,20 @@ export function InboxPage(): ReactNode {
   const selection = useSelection(pages.items);
   const chosen = pages.items.filter(({ id }) => selection.ids.includes(id));
   const [decided, setDecided] = useState<string[]>([]);
-  // A phone has room for the list or for one review.
-  const [reading, setReading] = useState(review !== null);
   const first = pages.items.find(({ id }) => !canDecide || !decided.includes(id));
-  const openId = review ?? (pages.query.isPlaceholderData ? undefined : first?.id);
+  const list = `${status} ${kind}`;
   // Pinned, so that a review that arrives later can't take its place just before a key is pressed.
-  useEffect(() => {
-    if (openId && !review) void choose({ review: openId });
-  }, [openId, review, choose]);
+  const [pinned, pin] = useState<{ list: string; id: string } | null>(null);
+  const pinnedId = pinned?.list === list ? pinned.id : undefined;
+  if (!pinnedId && first && !pages.query.isPlaceholderData) pin({ list, id: first.id });
+  const openId = review ?? pinnedId;
 
   const moveOn = (ids: string[]): void => {
     const rest = pages.items.slice(pages.items.findIndex(({ id }) => id === openId) + 1);
     setDecided([...decided, ...ids]);
-    void choose({ review: rest.find(({ id }) => !ids.includes(id))?.id ?? null });
+    const next = rest.find(({ id }) => !ids.includes(id));
+    pin(next ? { list, id: next.id } : null);
+    if (review) void choose({ review: next?.id ?? null });
     selection.clear();
   };
 
@@ -135,7 +138,8 @@ export function InboxPage(): ReactNode {
         />
       }
     >
-      <div className="split" data-shows={reading && openId ? "record" : "list"}>
+      {/* A phone has room for the list or for one review. */}
+      <div className="split" data-shows={review ? "record" : "list"}>
         <div className="split-list">
           <PagedTable
             label="Reviews"
@@ -143,16 +147,13 @@ export function InboxPage(): ReactNode {
             columns={COLUMNS}
             empty={empty}
             openId={openId}
-            onOpen={({ id }) => {
-              setReading(true);
-              return choose({ review: id });
-            }}
+            onOpen={({ id }) => choose({ review: id }, { history: review ? "replace" : "push" })}
             selection={canDecide ? selection : undefined}
           />
         </div>
         {openId && (
           <Sheet narrow>
-            <button className="button back" onClick={() => setReading(false)}>
+            <button className="button back" onClick={() => choose({ review: null })}>
               <ChevronLeft /> All reviews
             </button>
             <ReviewDetail id={openId} inBulk={chosen.length > 0} onDecided={moveOn} />

@@ -15,7 +15,7 @@ import type {
 } from "@/generated/graphql";
 import { ask } from "@/hub/client";
 import { useRights } from "@/hub/viewer";
-import { count, label } from "@/hub/vocabulary";
+import { label } from "@/hub/vocabulary";
 import { Byline } from "@/memories/memory-text";
 import { MemoryLink } from "@/memories/open-memory";
 import { PiiWarning } from "@/memories/promote-dialog";
@@ -27,6 +27,7 @@ import { Card, Facts, Section } from "@/ui/page";
 import { Empty, Loaded, Notice } from "@/ui/states";
 import { exactly, Time } from "@/ui/time";
 import { Decide, DecisionDialog, scanOf, type DecideProps } from "./decide";
+import { NewReaders } from "./new-readers";
 import { KindBadge, REVIEW_KINDS, titleOf } from "./review-kind";
 
 graphql(`
@@ -34,6 +35,8 @@ graphql(`
     title
     type
     tags
+    importance
+    stated
     priority
     expiresAt
     metadata
@@ -92,12 +95,7 @@ const ReviewInFull = graphql(`
         ...MemoryText
         proven
       }
-      newReaders(first: 24) {
-        totalCount
-        nodes {
-          ...Who
-        }
-      }
+      ...Gaining
     }
   }
 `);
@@ -124,11 +122,14 @@ export function ReviewDetail({ id, inBulk, onDecided }: ReviewDetailProps): Reac
         if (!review) return <Empty icon={SearchX} title="No such review" />;
         const { kind, memory, comparison, skillVersion, status } = review;
         const { pii, warnings } = scanOf(review);
+        const widens = !SAME_READERS.includes(kind);
         const deciding = { reviews: [review], onDecided };
         return (
           <>
             <Summary review={review} />
-            {status === "OPEN" && <PiiWarning kinds={pii} />}
+            {status === "OPEN" && (
+              <PiiWarning wider={widens && review.newReaders.totalCount > 0} kinds={pii} />
+            )}
             {status === "OPEN" && memory && warnings.length > 0 && (
               <Notice tone="danger" icon={ShieldAlert}>
                 This could steer the agents that read it.
@@ -153,9 +154,7 @@ export function ReviewDetail({ id, inBulk, onDecided }: ReviewDetailProps): Reac
             {kind === "REVIVAL" && <Successor review={review} />}
             {kind === "RULE" && <Sources memories={memory?.sources ?? []} />}
             {skillVersion && <SkillFolder versionId={skillVersion.id} />}
-            {status === "OPEN" && !SAME_READERS.includes(kind) && (
-              <NewReaders {...review.newReaders} />
-            )}
+            {status === "OPEN" && widens && <NewReaders review={review} />}
             {status === "OPEN" && !inBulk && (
               <div className="decision-bar">
                 {decide && <Decide {...deciding} />}
@@ -228,6 +227,7 @@ function Summary({ review }: { review: Review }): ReactNode {
           Reason: review.reason,
           Version: review.skillVersion?.number,
           Priority: memory?.priority?.toString(),
+          States: kind === "EDIT" ? undefined : memory?.stated.join("; "),
           Evidence: basis && BASES[basis],
           Audience: (
             <span className="row">
@@ -295,6 +295,8 @@ function changedFields(
     Title: memory.title,
     Type: label(memory.type),
     Tags: memory.tags.join(", "),
+    Importance: memory.importance.toFixed(2),
+    States: memory.stated.join("; "),
     Priority: memory.priority?.toString(),
     Expires: memory.expiresAt ? exactly(memory.expiresAt) : undefined,
     Metadata: memory.metadata ? JSON.stringify(memory.metadata) : undefined,
@@ -347,26 +349,5 @@ function Subject({
         <Byline memory={memory} />
       </div>
     </Card>
-  );
-}
-
-function NewReaders({ nodes, totalCount }: Review["newReaders"]): ReactNode {
-  return (
-    <Section
-      title="Who gains access"
-      aside={totalCount > 0 && <small>{count(totalCount, "new reader")}</small>}
-    >
-      {totalCount === 0 && <p className="muted">Nobody who can't read it already.</p>}
-      <ul className="row wrap">
-        {nodes.map((actor) => (
-          <li key={actor.id} className="pill">
-            <ActorName actor={actor} />
-          </li>
-        ))}
-        {totalCount > nodes.length && (
-          <li className="muted">and {totalCount - nodes.length} more</li>
-        )}
-      </ul>
-    </Section>
   );
 }

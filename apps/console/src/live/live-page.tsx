@@ -12,7 +12,7 @@ import { MemoryLink } from "@/memories/open-memory";
 import { Badge, PiiBadge } from "@/ui/badges";
 import { SearchBox } from "@/ui/filters";
 import { Page } from "@/ui/page";
-import { Empty, Failure, Loaded } from "@/ui/states";
+import { Empty, Failure, Loaded, Skeleton } from "@/ui/states";
 import { Pager } from "@/ui/table";
 import { exactly } from "@/ui/time";
 import { useShortcut } from "@/ui/use-shortcut";
@@ -23,7 +23,7 @@ const day = new Intl.DateTimeFormat("en", { month: "short", day: "numeric" });
 
 export function LivePage(): ReactNode {
   const [about, setAbout] = useQueryState("about", { defaultValue: "" });
-  const { pages, waiting, state, error, togglePause } = useFeed(
+  const { pages, waiting, filling, state, error, togglePause } = useFeed(
     useMemoryFilter().filter,
     about.trim() || null,
   );
@@ -54,7 +54,8 @@ export function LivePage(): ReactNode {
         <Loaded query={pages.query}>
           {({ nodes }) => (
             <>
-              {!error && nodes.length === 0 && (
+              {!error && nodes.length === 0 && filling && <Skeleton rows={3} />}
+              {!error && nodes.length === 0 && !filling && (
                 <Empty icon={Radio} title="Listening">
                   Writes, edits, promotions and supersessions appear here as they happen.
                 </Empty>
@@ -98,6 +99,7 @@ function Row({ action, at, memory, memoryId }: Change): ReactNode {
         {memory && (
           <Byline memory={memory}>
             <PiiBadge kinds={memory.pii} />
+            {memory.source && <bdi className="clip">{memory.source}</bdi>}
           </Byline>
         )}
       </div>

@@ -19,7 +19,7 @@ type Heard = Omit<MemoryEvent, "memory">;
 
 export interface Change extends Heard {
   /** As the event left it. Null if the viewer may not read that now. */
-  memory: (MemoryRowFragment & { content: string }) | null;
+  memory: (MemoryRowFragment & { content: string; source?: string | null }) | null;
 }
 
 export interface Feed extends Stream {
@@ -27,6 +27,8 @@ export interface Feed extends Stream {
   pages: Pages<Change>;
   /** How many have arrived since the pause, or null if there is no pause. */
   waiting: number | null;
+  /** Whether changes are on their way to the list. */
+  filling: boolean;
   togglePause: () => void;
 }
 
@@ -82,6 +84,8 @@ export function useFeed(filter: MemoryFilter, question: string | null): Feed {
       previous: offset > 0 ? turnTo(offset - PAGE_SIZE) : undefined,
       next: hasNextPage ? turnTo(offset + PAGE_SIZE) : undefined,
     },
+    filling:
+      stream.state === "connecting" || query.isPlaceholderData || (!paused && waiting.length > 0),
     waiting: paused ? waiting.length : null,
     togglePause: () => setFeed((feed) => ({ ...feed, paused: !feed.paused, offset: 0 })),
   };
@@ -93,6 +97,7 @@ const ChangedMemories = graphql(`
       nodes {
         ...MemoryRow
         content
+        source
         revisions @include(if: $earlier) {
           revision
           content

@@ -53,12 +53,12 @@ export function AudienceFields({ initial, fleet }: { initial: Scope; fleet?: str
   );
 }
 
-export function PiiWarning({ kinds }: { kinds: string[] }): ReactNode {
+export function PiiWarning({ kinds, wider }: { kinds: string[]; wider: boolean }): ReactNode {
   if (kinds.length === 0) return null;
   return (
     <Notice tone="warning" icon={ShieldAlert}>
-      <strong>Holds personal data:</strong> {[...new Set(kinds)].map(label).join(", ")}. A wider
-      audience can read that too.
+      <strong>Holds personal data:</strong> {[...new Set(kinds)].map(label).join(", ")}.
+      {wider && " A wider audience can read that too."}
     </Notice>
   );
 }
@@ -98,7 +98,7 @@ export function PromoteDialog({ memories }: Chosen): ReactNode {
         })
       }
     >
-      <PiiWarning kinds={memories.flatMap(({ pii }) => pii)} />
+      <PiiWarning wider kinds={memories.flatMap(({ pii }) => pii)} />
       <AudienceFields initial="ORG" fleet={memories[0]?.fleet?.name} />
       <Reason />
     </FormDialog>

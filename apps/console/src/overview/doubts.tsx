@@ -3,12 +3,13 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { VerdictDialog } from "@/chains/verdict-dialog";
 import { graphql } from "@/generated";
-import type { DoubtKind, DoubtListQuery, MemoryTextFragment } from "@/generated/graphql";
+import type { DoubtKind, DoubtListQuery } from "@/generated/graphql";
 import { WEEKLY } from "@/hub/cache";
 import { ask } from "@/hub/client";
 import { usePages } from "@/hub/use-pages";
 import { useRights } from "@/hub/viewer";
 import { count } from "@/hub/vocabulary";
+import { NewReaders } from "@/inbox/new-readers";
 import { MemoryLink } from "@/memories/open-memory";
 import { ArchiveDialog } from "@/memories/status-dialogs";
 import { Badge, type Tone } from "@/ui/badges";
@@ -33,6 +34,7 @@ const DoubtList = graphql(`
         }
         review {
           id
+          ...Gaining
           rival {
             id
           }
@@ -122,10 +124,17 @@ function Remedy({ kind, memory, other, review }: Doubt): ReactNode {
   const { manage, decide } = useRights();
   if (review && other) {
     const [older, newer] = review.rival?.id === memory.id ? [memory, other] : [other, memory];
-    // The inbox shows who would gain access, and what masking hides.
-    const plain = audienceOf(older) === audienceOf(newer) && !older.masked && !newer.masked;
-    return decide && plain ? (
-      <DialogButton dialog={<VerdictDialog older={older} newer={newer} reviewId={review.id} />}>
+    // Only the inbox tells two masked values apart.
+    return decide && !older.masked && !newer.masked ? (
+      <DialogButton
+        dialog={
+          <VerdictDialog older={older} newer={newer} reviewId={review.id}>
+            {review.newReaders.totalCount > 0 && (
+              <NewReaders review={review} title="Who gains access if the update holds" />
+            )}
+          </VerdictDialog>
+        }
+      >
         Settle
       </DialogButton>
     ) : (
@@ -142,8 +151,4 @@ function Remedy({ kind, memory, other, review }: Doubt): ReactNode {
       <DialogButton dialog={<VerdictDialog older={memory} newer={other} />}>Settle</DialogButton>
     )
   );
-}
-
-function audienceOf({ scope, fleet, minTrust }: MemoryTextFragment): string {
-  return `${scope} ${scope === "TEAM" ? fleet?.name : minTrust}`;
 }
