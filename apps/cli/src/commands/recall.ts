@@ -79,9 +79,7 @@ async function recall(words: string[], options: Options): Promise<void> {
     warn("The reranker read nothing. It may still be loading, and it knows only English.");
   }
   if (answer.keywordsOnly) {
-    warn(
-      "Only keywords were matched, because no embedding model could read this question.",
-    );
+    warn("Only keywords were matched, because no embedding model could read this question.");
   }
 }
 
