@@ -29,7 +29,9 @@ export async function learningSuite(
     table.push([
       name,
       ...SHOWN_AFTER.map((reports) => figure(mean(after(reports)))),
-      after(rounds).map((share) => figure(share)).join(" "),
+      after(rounds)
+        .map((share) => figure(share))
+        .join(" "),
     ]);
   }
   return [table];
