@@ -50,6 +50,8 @@ async function serve({
   json,
 }: Options): Promise<void> {
   const stopped = untilStopped();
+  // Otherwise graphql checks each value that it resolves for a second copy of itself.
+  process.env.NODE_ENV ??= "production";
   const { readSettings, startServer } = await import("@memhub/api");
   const { bridgeRoutes } = await import("@memhub/mcp");
   const { consoleRoute } = await import("../server/console-route.js");

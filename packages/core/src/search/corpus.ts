@@ -1,4 +1,4 @@
-import { sql, type Sql, type SqlTx } from "@memhub/db";
+import { raw, sql, type Sql, type SqlTx } from "@memhub/db";
 import { askedTermsOf, askedWordsOf, slipsFrom, type AskedWord } from "@memhub/text";
 import { sumBy, uniq } from "es-toolkit";
 import { LRUCache } from "lru-cache";
@@ -43,22 +43,21 @@ export async function weighTerms(
   sight: Sight,
 ): Promise<{ corpus: Corpus; terms: WeighedTerm[] }> {
   const words = askedWordsOf(question);
-  const count = (terms: string[]): Promise<Map<string, number>> =>
-    countHolders(tx, tenantId, uniq(terms), sight);
+  const asked = uniq(words.flatMap(({ term, pieces }) => [term, ...pieces]));
   const [corpus, counted] = await Promise.all([
     corpusOf(tx, tenantId),
-    count(words.flatMap(({ term, pieces }) => [term, ...pieces])),
+    countHolders(tx, tenantId, asked, sight),
   ]);
   const unknown = words
     .filter(({ term, mistyped, unfinished }) => !counted.get(term) && (mistyped ?? unfinished))
     .slice(0, MENDED.words);
   const meant = await Promise.all(unknown.map((word) => termsMeantBy(tx, word, sight)));
-  const holders = new Map([...counted, ...(await count(meant.flat()))]);
+  const holders = new Map([...counted, ...meant.flatMap((each) => [...each])]);
 
   const terms = askedTermsOf(
     words,
     (term) => Boolean(holders.get(term)),
-    (word) => meant[unknown.indexOf(word)] ?? [],
+    (word) => [...(meant[unknown.indexOf(word)]?.keys() ?? [])],
   ).map(({ term, weight }) => {
     const held = holders.get(term) ?? 0;
     return { term, holders: held, share: weight * rarityOf(held, corpus) };
@@ -98,23 +97,19 @@ async function countHolders(
   return holders;
 }
 
-/** The terms that the word is the start of or, failing that, that are one slip away from it. */
+/** With their holders, the terms that the word is the start of or, failing that, one slip away from. */
 async function termsMeantBy(
   tx: SqlTx,
   { mistyped, unfinished }: AskedWord,
   sight: Sight,
-): Promise<string[]> {
-  const firstOf = (condition: Sql): Sql =>
-    sql`(SELECT term FROM ${shownPostings(sight)} WHERE ${condition} ORDER BY term LIMIT 1)`;
-  // `{` follows `z`, and a start that a digit or a dash goes on from is an identifier's.
-  const [from, until] = unfinished ? [`${unfinished}a`, `${unfinished}{`] : ["", ""];
-  const [{ finished, mended }] = await tx.$queryRaw<[{ finished: string[]; mended: string[] }]>`
-    WITH RECURSIVE finished (found) AS (
-      SELECT ${firstOf(sql`term >= ${from} AND term < ${until}`)}
-      UNION ALL
-      SELECT ${firstOf(sql`term > found AND term < ${until}`)} FROM finished WHERE found IS NOT NULL)
-    SELECT ARRAY(SELECT found FROM finished WHERE found IS NOT NULL LIMIT ${MENDED.terms}) AS finished,
-           ARRAY(SELECT slip FROM unnest(${mistyped ? slipsFrom(mistyped) : []}::text[]) slip
-                 WHERE ${firstOf(sql`term = slip`)} IS NOT NULL LIMIT ${MENDED.terms}) AS mended`;
-  return finished.length > 0 ? finished : mended;
+): Promise<Map<string, number>> {
+  const held = (condition: Sql): Promise<{ term: string; count: number }[]> => tx.$queryRaw`
+    SELECT term, count(*)::int FROM ${shownPostings(sight)} WHERE ${condition}
+    GROUP BY term ORDER BY term LIMIT ${raw(`${MENDED.terms}`)}`;
+  const [finished, mended] = await Promise.all([
+    // `{` follows `z`, and a start that a digit or a dash goes on from is an identifier's.
+    unfinished ? held(sql`term >= ${`${unfinished}a`} AND term < ${`${unfinished}{`}`) : [],
+    mistyped ? held(sql`term = ANY (${slipsFrom(mistyped)}::text[])`) : [],
+  ]);
+  return new Map((finished.length > 0 ? finished : mended).map(({ term, count }) => [term, count]));
 }

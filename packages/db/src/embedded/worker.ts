@@ -28,12 +28,12 @@ function fail(error: Error & { errno?: number }): never {
 }
 
 // The server writes once for each message, and each write wakes the hub. It answers all that has
-// arrived within one turn of the event loop, so holding its writes for that turn joins them.
+// arrived in the event loop's next turn, so holding its writes until the one after joins them.
 subscribe("net.server.socket", (accepted) => {
   const { socket } = accepted as { socket: Socket };
   socket.on("data", () => {
     socket.cork();
-    setImmediate(() => socket.uncork());
+    setImmediate(setImmediate, () => socket.uncork());
   });
 });
 
