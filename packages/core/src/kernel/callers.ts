@@ -1,4 +1,4 @@
-import { sql, type Sql, type SqlTx, type Tx } from "@memhub/db";
+import { sql, type Sql, type SqlTx } from "@memhub/db";
 import type { Caller } from "./actors.js";
 import { forbidden } from "./errors.js";
 
@@ -30,7 +30,7 @@ export async function assertNotSuspended(tx: SqlTx, caller: Caller): Promise<voi
 
 /** Checks callers again, all at once. Each comes back as it is today, or null if it is shut out. */
 export async function readmit(
-  tx: Tx,
+  tx: SqlTx,
   callers: readonly Pick<Caller, "id" | "keyId" | "sessionId" | "boundTo">[],
 ): Promise<(Caller | null)[]> {
   if (callers.length === 0) return [];

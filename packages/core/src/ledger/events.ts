@@ -1,4 +1,4 @@
-import { allOf, sql, type Sql, type Tx } from "@memhub/db";
+import { allOf, sql, type Sql, type SqlTx } from "@memhub/db";
 import { z } from "zod";
 import type { Actor, Caller } from "../kernel/actors.js";
 import { actorWithId } from "../kernel/directory.js";
@@ -71,7 +71,7 @@ export async function listAuditEvents(
 }
 
 export async function selectEvents(
-  tx: Tx,
+  tx: SqlTx,
   caller: Caller,
   condition: Sql,
   rest: Sql,

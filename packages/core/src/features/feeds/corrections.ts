@@ -10,7 +10,7 @@ import {
   serving,
 } from "../../kernel/end-users.js";
 import { forbidden } from "../../kernel/errors.js";
-import type { Change, Hub } from "../../kernel/hub.js";
+import type { Hub, SqlChange } from "../../kernel/hub.js";
 import { isId } from "../../kernel/ids.js";
 import { line, optional, parse } from "../../kernel/input.js";
 import { LIMITS } from "../../kernel/limits.js";
@@ -124,7 +124,7 @@ const UNHEARD: Sql = sql`c.acknowledged_at IS NULL AND c.told_at IS NULL`;
 
 /** The oldest that the agent hasn't heard of, for a read that delivers those it has room for. */
 export async function pendingCorrections(
-  read: Change,
+  read: SqlChange,
   caller: Caller,
   most: number,
 ): Promise<Correction<Memory>[]> {
@@ -238,19 +238,19 @@ const OWED_COLUMNS: Sql = sql`agent_id AS "agentId", sequence::float8, at, kind,
     SELECT v.name FROM skill_receipts s JOIN skill_versions v ON (v.skill_id, v.number) = (s.skill_id, s.version)
     WHERE s.skill_id = c.memory_id AND s.actor_id = c.agent_id ORDER BY s.id DESC LIMIT 1) AS skill`;
 
-function selectOwed({ tx }: Change, condition: Sql, rest: Sql = sql``): Promise<Owed[]> {
+function selectOwed({ tx }: SqlChange, condition: Sql, rest: Sql = sql``): Promise<Owed[]> {
   return tx.$queryRaw`
     SELECT ${OWED_COLUMNS} FROM corrections c WHERE ${condition} ORDER BY c.sequence ${rest}`;
 }
 
 type Due = readonly { caller: Caller; owed: readonly Owed[] }[];
 
-function withReplacements(read: Change, due: Due): Promise<Correction[][]> {
+function withReplacements(read: SqlChange, due: Due): Promise<Correction[][]> {
   return findReplacements(read, due, (caller, found) => deliver(read, caller, "FEED", found));
 }
 
 async function findReplacements<Shown extends Memory>(
-  read: Change,
+  read: SqlChange,
   due: Due,
   show: (caller: Caller, found: Memory[]) => Shown[],
 ): Promise<Correction<Shown>[][]> {

@@ -1,4 +1,4 @@
-import { sql, type Tx } from "@memhub/db";
+import { sql, type SqlTx } from "@memhub/db";
 import { browsing, endUserOfMemory, isInViewOf } from "../../kernel/end-users.js";
 import type { Hub } from "../../kernel/hub.js";
 import { cursorAt } from "../../ledger/cursors.js";
@@ -76,7 +76,7 @@ interface Matched {
 
 /** A follower gets an event if it may read the memory as it stood before the event, or after. */
 async function sorter(
-  tx: Tx,
+  tx: SqlTx,
   logged: readonly Logged[],
   followers: readonly Follower<MemoryWish>[],
 ): Promise<(follower: Follower<MemoryWish>) => (Logged & { inView: boolean })[]> {

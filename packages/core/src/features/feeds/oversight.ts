@@ -1,6 +1,6 @@
 import { sql, type Sql } from "@memhub/db";
 import type { Caller } from "../../kernel/actors.js";
-import type { Change } from "../../kernel/hub.js";
+import type { SqlChange } from "../../kernel/hub.js";
 import { assertRole } from "../../kernel/rights.js";
 import {
   matchingEvents,
@@ -29,7 +29,7 @@ export function reviewFeed(caller: Caller): Feed<ReviewEvent> {
 }
 
 function eventsIn(
-  { tx }: Change,
+  { tx }: SqlChange,
   caller: Caller,
   wanted: Sql,
   { after, through }: Stretch,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Caller } from "../../kernel/actors.js";
-import type { Change, Hub } from "../../kernel/hub.js";
+import type { Hub, SqlChange } from "../../kernel/hub.js";
 import { optional, parse } from "../../kernel/input.js";
 import { LIMITS } from "../../kernel/limits.js";
 import type { PageRequest } from "../../kernel/paging.js";
@@ -48,7 +48,7 @@ export async function pageFeed<Event extends FeedEvent>(
 
 /** Reads for one follower until it has `most` events, and says how far it came. */
 export async function readOn<Event extends FeedEvent>(
-  read: Change,
+  read: SqlChange,
   caller: Caller,
   { topic, wish }: Feed<Event>,
   { after, through: end, most }: { after: number; through: number; most: number },

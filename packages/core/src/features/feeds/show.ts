@@ -1,7 +1,7 @@
-import { sql, type Tx } from "@memhub/db";
+import { sql, type SqlTx } from "@memhub/db";
 import type { Caller } from "../../kernel/actors.js";
 import { isInViewOf } from "../../kernel/end-users.js";
-import type { Change } from "../../kernel/hub.js";
+import type { SqlChange } from "../../kernel/hub.js";
 import { readableByActor } from "../../kernel/readable.js";
 import { deliver, type DeliveredMemory } from "../../store/deliver.js";
 import type { Memory } from "../../store/memory.js";
@@ -15,7 +15,7 @@ export interface Wanted {
 
 /** For each caller, those of its memories that it may read now, delivered. One query serves all. */
 export function showEach(
-  read: Change,
+  read: SqlChange,
   wanted: readonly Wanted[],
 ): Promise<Map<string, DeliveredMemory>[]> {
   return readEach(read, wanted, (caller, readable) => deliver(read, caller, "FEED", readable));
@@ -23,7 +23,7 @@ export function showEach(
 
 /** The same, where `take` chooses among a caller's memories and decides whether to deliver them. */
 export async function readEach<Shown extends Memory>(
-  read: Change,
+  read: SqlChange,
   wanted: readonly Wanted[],
   take: (caller: Caller, readable: Memory[]) => Shown[],
 ): Promise<Map<string, Shown>[]> {
@@ -45,7 +45,7 @@ export async function readEach<Shown extends Memory>(
 }
 
 function withReaders(
-  tx: Tx,
+  tx: SqlTx,
   ids: readonly string[],
   actorIds: readonly string[],
 ): Promise<(Memory & { readers: string[] })[]> {

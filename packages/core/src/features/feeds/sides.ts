@@ -1,4 +1,4 @@
-import { Prisma, sql, type Sql, type Tx } from "@memhub/db";
+import { Prisma, sql, type Sql, type SqlTx } from "@memhub/db";
 import { difference } from "es-toolkit";
 import type { Audience } from "../../kernel/audience.js";
 import { MEMORY_STATUSES, type MemoryStatus } from "../../kernel/kinds.js";
@@ -47,7 +47,7 @@ function asRows(sides: readonly Side[]): Sql {
 
 /** By place, those of the actors whose permissions of today admit the memory as it then stood. */
 export async function readersOf(
-  tx: Tx,
+  tx: SqlTx,
   sides: readonly Side[],
   actorIds: readonly string[],
 ): Promise<Map<number, Set<string>>> {
@@ -60,7 +60,7 @@ export async function readersOf(
 
 /** By memory, those of the actors who may read it as it stands now. */
 export async function readersToday(
-  tx: Tx,
+  tx: SqlTx,
   memoryIds: readonly string[],
   actorIds: readonly string[],
 ): Promise<Map<string, Set<string>>> {
@@ -79,7 +79,7 @@ export interface WishedFilter {
 
 /** By digest, the places that each filter lets through. An erased memory passes every filter. */
 export async function placesMatching(
-  tx: Tx,
+  tx: SqlTx,
   sides: readonly Side[],
   filters: readonly WishedFilter[],
   sight: Sight,

@@ -1,4 +1,4 @@
-import type { Tx } from "@memhub/db";
+import type { SqlTx } from "@memhub/db";
 import { maskSecrets, termsOf } from "@memhub/text";
 import type { Hub } from "../../kernel/hub.js";
 import { digestOf } from "../../kernel/ids.js";
@@ -39,7 +39,7 @@ export async function standingQuestion(
 
 /** By digest, the memories that each question is about. */
 export async function memoriesAnswering(
-  tx: Tx,
+  tx: SqlTx,
   memoryIds: readonly string[],
   questions: readonly StandingQuestion[],
   sight: Sight,

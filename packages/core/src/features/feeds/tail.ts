@@ -1,16 +1,17 @@
 import { setImmediate } from "node:timers/promises";
-import type { Tx } from "@memhub/db";
+import type { SqlTx } from "@memhub/db";
+import { random } from "es-toolkit";
 import { readmit } from "../../kernel/callers.js";
 import { HubError } from "../../kernel/errors.js";
 import type { Hub } from "../../kernel/hub.js";
-import { inChange, theHubIn } from "../../ledger/change.js";
+import { inRoutineChange, theHubIn } from "../../ledger/change.js";
 import type { Stream } from "./stream.js";
 import { readFeed, STEP } from "./topic.js";
 
 /** In case a wake-up is lost. A revoked key's streams close within about this time even then. */
 const POLL_MS = 500;
-/** Keys and sessions also expire, which no event announces. */
-const READMIT_MS = 2_000;
+/** Keys and sessions also expire, which no event announces. The spread keeps a crowd from being due at once. */
+const READMIT_MS = { least: 1_000, most: 2_000 };
 const STALL_MS = 30_000;
 /** So many streams get their events at a time, so that the first are on their way while the rest are made. */
 const HANDFUL = 32;
@@ -21,9 +22,8 @@ const PURGED = { head: 0, governed: true };
 export class Tail {
   readonly streams: Set<Stream> = new Set();
   readonly #poll: NodeJS.Timeout = setInterval(() => this.wake(), POLL_MS).unref();
-  /** Streams whose key may have been revoked between its check and their joining. */
-  readonly #newcomers: Set<Stream> = new Set();
-  #admittedAt: number = 0;
+  /** When each is due to be checked again. A newcomer is due: its key may have been revoked as it joined. */
+  readonly #admittedUntil: WeakMap<Stream, number> = new WeakMap();
   #head: number | null = null;
   #running: boolean = false;
   #again: boolean = false;
@@ -43,12 +43,10 @@ export class Tail {
 
   add(stream: Stream): void {
     this.streams.add(stream);
-    this.#newcomers.add(stream);
     this.wake();
   }
 
   drop(stream: Stream): void {
-    this.#newcomers.delete(stream);
     if (!this.streams.delete(stream) || this.streams.size > 0) return;
     clearInterval(this.#poll);
     this.onEmpty();
@@ -78,13 +76,13 @@ export class Tail {
 
   async #step(): Promise<void> {
     const streams = [...this.streams];
-    const head = await this.hub.db.inTenant(this.tenantId, (tx) => this.#checkIn(tx, streams));
+    const head = await this.hub.db.inRoutine(this.tenantId, (tx) => this.#checkIn(tx, streams));
     const behind = streams.filter((stream) => this.streams.has(stream) && stream.position < head);
     for (const group of inStep(behind.filter((stream) => !stream.full))) {
       const [{ feed, position: after }] = group;
       const through = Math.min(head, after + STEP);
       const followers = group.map(({ caller, feed: { wish } }) => ({ caller, wish }));
-      const events = await inChange(this.hub, theHubIn(this.tenantId), (read) =>
+      const events = await inRoutineChange(this.hub, theHubIn(this.tenantId), (read) =>
         readFeed(read, feed.topic, followers, { after, through, most: STEP }),
       );
       for (const [index, stream] of group.entries()) {
@@ -100,24 +98,23 @@ export class Tail {
   }
 
   /** Returns the log's head. Callers are checked after it is read, so none gets an event from after its revocation. */
-  async #checkIn(tx: Tx, streams: readonly Stream[]): Promise<number> {
+  async #checkIn(tx: SqlTx, streams: readonly Stream[]): Promise<number> {
     const [{ head, governed } = PURGED] = await tx.$queryRaw<(typeof PURGED)[]>`
       SELECT sequence::float8 AS head, EXISTS (
         SELECT FROM audit_events WHERE sequence > ${this.#head} AND action NOT LIKE 'memory.%'
       ) AS governed FROM audit_heads`;
-    const everyone = governed || Date.now() - this.#admittedAt > READMIT_MS;
-    const due = everyone ? streams : streams.filter((stream) => this.#newcomers.has(stream));
+    const now = Date.now();
+    const due = streams.filter((each) => governed || (this.#admittedUntil.get(each) ?? 0) <= now);
     const callers = await readmit(
       tx,
       due.map(({ caller }) => caller),
     );
     for (const [index, stream] of due.entries()) {
-      this.#newcomers.delete(stream);
+      this.#admittedUntil.set(stream, now + random(READMIT_MS.least, READMIT_MS.most));
       const caller = callers[index];
       if (caller) stream.caller = caller;
       else stream.end(new HubError("UNAUTHENTICATED", "This key no longer works. Ask an admin."));
     }
-    if (everyone) this.#admittedAt = Date.now();
     return (this.#head = head);
   }
 }

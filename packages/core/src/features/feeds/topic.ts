@@ -1,5 +1,5 @@
 import type { Caller } from "../../kernel/actors.js";
-import type { Change } from "../../kernel/hub.js";
+import type { SqlChange } from "../../kernel/hub.js";
 
 /** How many events of the log are read at a time. */
 export const STEP = 100;
@@ -27,7 +27,7 @@ export interface Stretch {
  * receipts for what it returns. Streams, pages and webhooks all read through it.
  */
 export type Topic<Wish, Event extends FeedEvent> = (
-  read: Change,
+  read: SqlChange,
   followers: readonly Follower<Wish>[],
   stretch: Stretch,
 ) => Promise<Event[][]>;
@@ -46,7 +46,7 @@ export function feedOf<Wish, Event extends FeedEvent>(
 }
 
 export function readFeed<Event extends FeedEvent>(
-  read: Change,
+  read: SqlChange,
   topic: Feed<Event>["topic"],
   followers: readonly Follower<unknown>[],
   stretch: Stretch,
