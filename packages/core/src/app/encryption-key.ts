@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import type { Database } from "@memhub/db";
+import { sql, type Database } from "@memhub/db";
 import type { Logger } from "pino";
 import type { HubConfig } from "../kernel/config.js";
-import { allTenantIds } from "../kernel/directory.js";
 import { KEY_MISSING, keyIdIn, keyIdOf, keyringOf, type Keyring } from "../kernel/keyring.js";
+import { allTenantIds } from "../kernel/sweeps.js";
 
 /**
  * The keys that are set come first, and then the one in the data folder. The database names the key
@@ -53,8 +53,9 @@ export async function openKeyring(config: HubConfig, db: Database, log: Logger):
 async function keysInUse(db: Database): Promise<Set<string>> {
   const ids = new Set<string>();
   for (const tenantId of await allTenantIds({ db })) {
-    const webhooks = await db.inTenant(tenantId, (tx) =>
-      tx.webhook.findMany({ select: { secret: true } }),
+    const webhooks = await db.readInTenant<{ secret: string }>(
+      tenantId,
+      sql`SELECT secret FROM webhooks`,
     );
     for (const id of webhooks.flatMap(({ secret }) => keyIdIn(secret) ?? [])) ids.add(id);
   }

@@ -60,30 +60,9 @@ export async function fleetNamed(tx: Tx, fleetName: string): Promise<Fleet> {
 
 export const DEFAULT_TENANT = "default";
 
-export async function allTenantIds(hub: Pick<Hub, "db">): Promise<string[]> {
-  const tenants = await hub.db.inDirectory((tx) => tx.tenant.findMany({ select: { id: true } }));
-  return tenants.map((tenant) => tenant.id);
-}
-
 export async function tenantNamed(hub: Hub, tenantName: string): Promise<Tenant> {
   const where = { handle: handleOf(tenantName) };
   const tenant = await hub.db.inDirectory((tx) => tx.tenant.findFirst({ where }));
   if (tenant) return tenant;
   throw new HubError("NOT_FOUND", `There is no tenant named ${tenantName}. Check the name.`);
-}
-
-/** Has a job bring each tenant's rows of an earlier release up to date, so that the start needn't wait for it. */
-export async function startBacklog(
-  hub: Hub,
-  name: string,
-  catchUp: (tenantId: string) => Promise<unknown>,
-): Promise<void> {
-  const { jobs } = hub.db;
-  await jobs.declare(name);
-  await jobs.work(name, async () => {
-    for (const tenantId of await allTenantIds(hub)) {
-      if (!hub.closing.aborted) await catchUp(tenantId);
-    }
-  });
-  await hub.db.inDirectory((tx) => jobs.add(tx, name, "all", {}));
 }

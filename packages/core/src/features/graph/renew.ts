@@ -1,9 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import { sql, type SqlTx } from "@memhub/db";
 import { MENTIONED_WITH } from "@memhub/text";
-import { startBacklog } from "../../kernel/directory.js";
 import type { Hub, SqlChange } from "../../kernel/hub.js";
 import { findPersonal } from "../../kernel/personal-data.js";
+import { startBacklog } from "../../kernel/sweeps.js";
 import { inRoutineChange, theHubIn } from "../../ledger/change.js";
 import { addToGraph, entityIdOf } from "../../search/graph.js";
 import { draftOf, textsOf } from "../../store/draft.js";

@@ -1,5 +1,5 @@
-import { allTenantIds } from "../../kernel/directory.js";
 import type { Feature } from "../../kernel/hub.js";
+import { forEachTenant } from "../../kernel/sweeps.js";
 import { completeFingerprints } from "./fingerprints.js";
 
 export { findMemories } from "../../store/deliver.js";
@@ -29,10 +29,9 @@ export { updateMemory } from "./update.js";
 
 export const memoriesFeature: Feature = {
   // Not a job, because a write that came before it would store a repeat.
-  async start(hub) {
-    for (const tenantId of await allTenantIds(hub)) {
-      await completeFingerprints((step) => hub.db.inTenant(tenantId, step, "background"));
-    }
-  },
+  start: (hub) =>
+    forEachTenant(hub, (tenantId) =>
+      completeFingerprints((step) => hub.db.inRoutine(tenantId, step, "background")),
+    ),
   imported: ({ tx }) => completeFingerprints((step) => step(tx)),
 };

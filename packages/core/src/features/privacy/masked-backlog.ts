@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { sql } from "@memhub/db";
-import { startBacklog } from "../../kernel/directory.js";
 import type { Change, Hub } from "../../kernel/hub.js";
+import { startBacklog } from "../../kernel/sweeps.js";
 import { inChange, theHubIn } from "../../ledger/change.js";
 import { renewMaskedIndex } from "../../search/indexing.js";
 import { LOCKED, selectForUpkeep } from "../../store/rows.js";

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { anyOf, literal, sql, type Sql } from "@memhub/db";
 import type { Embedder } from "@memhub/models";
-import { allTenantIds } from "../../kernel/directory.js";
 import type { Hub } from "../../kernel/hub.js";
 import { digestOf } from "../../kernel/ids.js";
+import { forEachTenant } from "../../kernel/sweeps.js";
 import { currentSpace, embedMemories } from "../../search/embeddings.js";
 import { addPassages, EMBED_BACKLOG, INDEXED } from "../../search/indexing.js";
 import { multilingualSince } from "../../search/multilingual.js";
@@ -101,11 +101,10 @@ async function sweep(hub: Hub): Promise<void> {
     const space = embedder && currentSpace(hub, embedder);
     if (space) await ensureIndex(hub, space);
   }
-  for (const tenantId of await allTenantIds(hub)) {
-    if (hub.closing.aborted) return;
+  await forEachTenant(hub, async (tenantId) => {
     const waiting = await nextStep(hub, await targetsOf(hub, tenantId), { tenantId });
     if (waiting.length > 0) await enqueue(hub, { tenantId });
-  }
+  });
 }
 
 async function ensureIndex(hub: Hub, { space, dimensions }: VectorSpace): Promise<void> {

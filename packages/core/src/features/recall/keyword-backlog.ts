@@ -1,7 +1,7 @@
 import { sql } from "@memhub/db";
 import type { Keywords } from "@memhub/text";
-import { allTenantIds } from "../../kernel/directory.js";
 import type { Change, Hub } from "../../kernel/hub.js";
+import { startBacklog } from "../../kernel/sweeps.js";
 import { EMBED_BACKLOG, renewKeywords } from "../../search/indexing.js";
 import {
   countForeignTexts,
@@ -14,13 +14,8 @@ const KEYWORD_BACKLOG = "keyword-backlog";
 const STEP = 50;
 
 /** Renews the keywords that an earlier release stored. Until then, a memory is found by the old ones. */
-export async function startKeywordBacklog(hub: Hub): Promise<void> {
-  const { jobs } = hub.db;
-  await jobs.declare(KEYWORD_BACKLOG);
-  await jobs.work(KEYWORD_BACKLOG, async () => {
-    for (const tenantId of await allTenantIds(hub)) await renewAll(hub, tenantId);
-  });
-  await hub.db.inDirectory((tx) => jobs.add(tx, KEYWORD_BACKLOG, "all", {}));
+export function startKeywordBacklog(hub: Hub): Promise<void> {
+  return startBacklog(hub, KEYWORD_BACKLOG, (tenantId) => renewAll(hub, tenantId));
 }
 
 async function renewAll(hub: Hub, tenantId: string): Promise<void> {

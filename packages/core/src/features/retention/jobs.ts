@@ -1,11 +1,11 @@
 import type { Tx } from "@memhub/db";
 import { z } from "zod";
 import type { Caller } from "../../kernel/actors.js";
-import { allTenantIds } from "../../kernel/directory.js";
 import type { Hub } from "../../kernel/hub.js";
 import { optional, parse, reason } from "../../kernel/input.js";
 import { parseForStoring } from "../../kernel/refuse-secrets.js";
 import { assertRole } from "../../kernel/rights.js";
+import { startSweep } from "../../kernel/sweeps.js";
 import { inChange } from "../../ledger/change.js";
 import { announceExpiries, applyRetention } from "./apply.js";
 import { policyInput, type PolicyInput, type RetentionPolicy } from "./policy.js";
@@ -16,31 +16,22 @@ const RETAIN = "retention";
 
 export async function startRetention(hub: Hub): Promise<void> {
   const { jobs } = hub.db;
-  for (const name of [EXPIRY_SWEEP, RETENTION_SWEEP, RETAIN]) await jobs.declare(name);
-  await jobs.work(EXPIRY_SWEEP, async () => {
-    for (const tenantId of await allTenantIds(hub)) await announceExpiries(hub, tenantId);
-  });
-  await jobs.work(RETENTION_SWEEP, () => sweep(hub));
+  await jobs.declare(RETAIN);
   await jobs.work<{ tenantId: string }>(RETAIN, ({ tenantId }) => applyRetention(hub, tenantId));
-  await jobs.schedule(EXPIRY_SWEEP, "* * * * *");
-  await jobs.schedule(RETENTION_SWEEP, "41 * * * *");
-}
-
-function retainLater(hub: Hub, tx: Tx, tenantId: string): Promise<void> {
-  return hub.db.jobs.add(tx, RETAIN, tenantId, { tenantId });
-}
-
-async function sweep(hub: Hub): Promise<void> {
-  for (const tenantId of await allTenantIds(hub)) {
-    if (hub.closing.aborted) return;
-    await hub.db.inTenant(
+  await startSweep(hub, EXPIRY_SWEEP, "* * * * *", (tenantId) => announceExpiries(hub, tenantId));
+  await startSweep(hub, RETENTION_SWEEP, "41 * * * *", (tenantId) =>
+    hub.db.inTenant(
       tenantId,
       async (tx) => {
         if ((await tx.retentionPolicy.count()) > 0) await retainLater(hub, tx, tenantId);
       },
       "background",
-    );
-  }
+    ),
+  );
+}
+
+function retainLater(hub: Hub, tx: Tx, tenantId: string): Promise<void> {
+  return hub.db.jobs.add(tx, RETAIN, tenantId, { tenantId });
 }
 
 const explained = z.object({ reason: optional(reason) });

@@ -1,6 +1,6 @@
 import { raw } from "@memhub/db";
-import { allTenantIds } from "../../kernel/directory.js";
 import type { Hub } from "../../kernel/hub.js";
+import { forEachTenant } from "../../kernel/sweeps.js";
 import { currentSpace } from "../../search/embeddings.js";
 import { meaningOf, type Named } from "./meaning.js";
 import { draftIfDue } from "./workflows/draft.js";
@@ -29,10 +29,11 @@ export async function startSkillJobs(hub: Hub): Promise<void> {
 
 /** Embeds what was written while the embedder was away, and everything after a change of model. */
 async function embedSkillBacklog(hub: Hub): Promise<void> {
-  for (const tenantId of currentSpace(hub) ? await allTenantIds(hub) : []) {
+  if (!currentSpace(hub)) return;
+  await forEachTenant(hub, async (tenantId) => {
     await embedTable(hub, tenantId, "skill_versions");
     await embedTable(hub, tenantId, "workflows");
-  }
+  });
 }
 
 /** Ends quietly if the embedder goes away: its return starts another sweep. */

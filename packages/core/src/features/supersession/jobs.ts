@@ -1,7 +1,7 @@
 import { sql, type Sql, type Tx } from "@memhub/db";
 import { UPDATE_THRESHOLDS } from "@memhub/text";
-import { allTenantIds } from "../../kernel/directory.js";
 import type { Change, Hub } from "../../kernel/hub.js";
+import { startSweep } from "../../kernel/sweeps.js";
 import { inChange, theHubIn } from "../../ledger/change.js";
 import { currentSpace } from "../../search/embeddings.js";
 import { INDEXED } from "../../search/indexing.js";
@@ -28,20 +28,16 @@ const WRITERS_TURN_MS = 60_000;
 
 export async function startSupersessionJobs(hub: Hub): Promise<void> {
   const { jobs } = hub.db;
-  for (const name of [COMPARE, SWEEP, EXPIRE_SUCCESSOR]) await jobs.declare(name);
+  for (const name of [COMPARE, EXPIRE_SUCCESSOR]) await jobs.declare(name);
   await jobs.work<{ tenantId: string }>(COMPARE, ({ tenantId }) => compareBacklog(hub, tenantId));
   await jobs.work<Expiry>(EXPIRE_SUCCESSOR, (expiry) => expireSuccessor(hub, expiry));
-  await jobs.work(SWEEP, async () => {
-    for (const tenantId of await allTenantIds(hub)) {
-      if (hub.closing.aborted) return;
-      await raiseLikelyConflicts(hub, tenantId);
-      await inStep(hub, tenantId, async ({ tx }) => {
-        const waiting = await selectForUpkeep(tx, uncompared(hub), sql`LIMIT 1`);
-        if (waiting.length > 0) await compareLater(hub, tx, tenantId);
-      });
-    }
+  await startSweep(hub, SWEEP, "*/2 * * * *", async (tenantId) => {
+    await raiseLikelyConflicts(hub, tenantId);
+    await inStep(hub, tenantId, async ({ tx }) => {
+      const waiting = await selectForUpkeep(tx, uncompared(hub), sql`LIMIT 1`);
+      if (waiting.length > 0) await compareLater(hub, tx, tenantId);
+    });
   });
-  await jobs.schedule(SWEEP, "*/2 * * * *");
 }
 
 function inStep<T>(hub: Hub, tenantId: string, work: (change: Change) => Promise<T>): Promise<T> {

@@ -1,6 +1,6 @@
 import { sql } from "@memhub/db";
-import { startBacklog } from "../../kernel/directory.js";
 import type { Feature, SqlChange } from "../../kernel/hub.js";
+import { startBacklog } from "../../kernel/sweeps.js";
 import { inChange, theHubIn } from "../../ledger/change.js";
 import { withIds } from "../../store/rows.js";
 import { reviewPreferences } from "../../write/preferences.js";

@@ -1,5 +1,5 @@
-import { allTenantIds } from "../../../kernel/directory.js";
 import type { Hub } from "../../../kernel/hub.js";
+import { forEachTenant, startSweep } from "../../../kernel/sweeps.js";
 import { deliverInOrder, takeTurns } from "./deliver.js";
 
 const SWEEP = "webhook-sweep";
@@ -43,20 +43,12 @@ export async function startWebhooks(hub: Hub): Promise<() => Promise<unknown>> {
     for (const turn of turns) run(deliverInOrder(hub, tenantId, turn).then(() => lookAt(tenantId)));
   }
 
-  async function sweep(): Promise<void> {
-    for (const tenantId of await allTenantIds(hub)) {
-      if (!hub.closing.aborted) await dispatch(tenantId);
-    }
-  }
-
   hub.wakeUps.listen((tenantId, here) => {
     // A key that wasn't set may be this process's alone, so it serves the others' changes too.
     if (here || !hub.config.encryptionKeys) lookAt(tenantId);
   });
-  await hub.db.jobs.declare(SWEEP);
-  await hub.db.jobs.work(SWEEP, sweep);
-  await hub.db.jobs.schedule(SWEEP, "* * * * *");
-  run(sweep());
+  await startSweep(hub, SWEEP, "* * * * *", dispatch);
+  run(forEachTenant(hub, dispatch));
   // Work that ends may have started more.
   return async () => {
     while (running.size > 0) await Promise.all(running);

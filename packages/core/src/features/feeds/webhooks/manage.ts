@@ -1,12 +1,12 @@
 import type { Tx } from "@memhub/db";
 import type { Caller } from "../../../kernel/actors.js";
-import { allTenantIds } from "../../../kernel/directory.js";
 import { HubError, notFound } from "../../../kernel/errors.js";
 import type { Hub } from "../../../kernel/hub.js";
 import { isId } from "../../../kernel/ids.js";
 import { KEY_MISSING, resealed } from "../../../kernel/keyring.js";
 import { pageById, type Page, type PageRequest } from "../../../kernel/paging.js";
 import { assertRole } from "../../../kernel/rights.js";
+import { forEachTenant } from "../../../kernel/sweeps.js";
 import { inChange } from "../../../ledger/change.js";
 import type { Interest } from "./messages.js";
 
@@ -122,12 +122,17 @@ function opened({ keyring }: Hub, row: { url: string }): Webhook {
 /** Encrypts with today's key what an earlier release stored plain, or an earlier key encrypted. */
 export async function resealWebhooks(hub: Hub): Promise<void> {
   const { keyring } = hub;
-  for (const tenantId of keyring.lasting ? await allTenantIds(hub) : []) {
-    await hub.db.inTenant(tenantId, async (tx) => {
-      for (const { id, url, secret } of await tx.webhook.findMany({ orderBy: { id: "asc" } })) {
-        const data = { url: resealed(keyring, url), secret: resealed(keyring, secret) };
-        if (data.secret !== secret) await tx.webhook.updateMany({ where: { id }, data });
+  if (!keyring.lasting) return;
+  await forEachTenant(hub, (tenantId) =>
+    hub.db.inRoutine(tenantId, async (tx) => {
+      const webhooks = await tx.$queryRaw<{ id: string; url: string; secret: string }[]>`
+        SELECT id, url, secret FROM webhooks ORDER BY id`;
+      for (const { id, url, secret } of webhooks) {
+        const sealed = resealed(keyring, secret);
+        if (sealed === secret) continue;
+        await tx.$executeRaw`
+          UPDATE webhooks SET url = ${resealed(keyring, url)}, secret = ${sealed} WHERE id = ${id}`;
       }
-    });
-  }
+    }),
+  );
 }

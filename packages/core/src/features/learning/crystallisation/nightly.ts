@@ -1,10 +1,10 @@
 import type { Tx } from "@memhub/db";
 import { z } from "zod";
 import type { Caller } from "../../../kernel/actors.js";
-import { allTenantIds } from "../../../kernel/directory.js";
 import type { Hub } from "../../../kernel/hub.js";
 import { parse } from "../../../kernel/input.js";
 import { assertRole } from "../../../kernel/rights.js";
+import { startSweep } from "../../../kernel/sweeps.js";
 import { inChange, theHubIn } from "../../../ledger/change.js";
 import { IS_MERGED } from "../../../store/links.js";
 import { mergeEach } from "./crystallise.js";
@@ -21,15 +21,11 @@ export type LearningPolicy = z.output<typeof policy>;
 
 export async function startCrystallisation(hub: Hub): Promise<void> {
   const { jobs } = hub.db;
-  await jobs.declare(NIGHTLY);
   await jobs.declare(CRYSTALLISE);
-  await jobs.work(NIGHTLY, async () => {
-    for (const tenantId of await allTenantIds(hub)) await enqueue(hub, tenantId);
-  });
   await jobs.work<{ tenantId: string }>(CRYSTALLISE, ({ tenantId }) =>
     crystalliseTenant(hub, tenantId),
   );
-  await jobs.schedule(NIGHTLY, "17 3 * * *");
+  await startSweep(hub, NIGHTLY, "17 3 * * *", (tenantId) => enqueue(hub, tenantId));
 }
 
 function enqueue(hub: Hub, tenantId: string): Promise<void> {
