@@ -14,8 +14,17 @@ export function literal(text: string): Sql {
   return raw(pg.escapeLiteral(text));
 }
 
+const enclosed = new WeakSet<Sql>();
+
+/** Conditions that differ only by a `TRUE` among them come out as the same text. */
 export function allOf(conditions: readonly Sql[]): Sql {
-  return conditions.length > 0 ? Prisma.join(conditions, ") AND (", "((", "))") : sql`TRUE`;
+  const [first = sql`TRUE`, ...more] = conditions.filter(
+    ({ strings }) => strings[0] !== "TRUE" || strings.length > 1,
+  );
+  if (more.length === 0 && enclosed.has(first)) return first;
+  const all = Prisma.join([first, ...more], ") AND (", "((", "))");
+  enclosed.add(all);
+  return all;
 }
 
 export function anyOf(conditions: readonly Sql[]): Sql {

@@ -170,14 +170,14 @@ const READ_PATHS: Record<string, ReadPath> = {
   "keyword arm": {
     actual: ({ hub, caller }) =>
       hub.db.inTenant(caller.tenant.id, async (tx) =>
-        idsOf(await matchKeywords(tx, caller.tenant.id, TOPIC, readableBy(caller), "plain")),
+        idsOf(await matchKeywords(tx, caller, TOPIC, readableBy(caller))),
       ),
   },
   "vector arm": {
     async actual({ hub, caller }) {
       const question = (await embedQuestion(hub, TOPIC))!;
       return hub.db.inTenant(caller.tenant.id, async (tx) =>
-        idsOf(await matchMeaning(tx, [{ ...question, among: "all" }], readableBy(caller))),
+        idsOf(await matchMeaning(tx, caller, [{ ...question, among: "all" }], readableBy(caller))),
       );
     },
   },
@@ -189,7 +189,7 @@ const READ_PATHS: Record<string, ReadPath> = {
         const eligible = allOf([readableBy(caller), withIds(some)]);
         const found = [];
         for (const id of some)
-          found.push(...(await findLinked(tx, [{ id, strength: 1 }], eligible, "plain")));
+          found.push(...(await findLinked(tx, caller, [{ id, strength: 1 }], eligible)));
         return [...new Set(idsOf(found))];
       }),
     expected({ readable, everyId }) {

@@ -1,8 +1,8 @@
 import { raw, sql, type Sql, type SqlTx } from "@memhub/db";
 import type { Caller } from "../kernel/actors.js";
-import { shownInGraph, sightOf, type Sight } from "../store/sight.js";
+import { shownInGraph, sightOf } from "../store/sight.js";
 import { asSeen, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
-import { countEligible, idsOf, isAmong, MANY } from "./breadth.js";
+import { countEligible, idsOf, isAmong } from "./breadth.js";
 import { NO_PARTS, type Match } from "./fusion.js";
 import { MOST_HOPS } from "./graph.js";
 import type { Ranked } from "./ranking.js";
@@ -49,8 +49,7 @@ export async function withLinked(
     .map(({ id, score }) => ({ id, strength: (score / best) ** 3 }));
   if (hops === 0 || best <= 0 || seeds.length === 0) return ranked;
 
-  const sight = sightOf(asker);
-  const found = asSeen(sight, await findLinked(tx, seeds, eligible, sight, hops));
+  const found = asSeen(sightOf(asker), await findLinked(tx, asker, seeds, eligible, hops));
   const links = new Map(
     found
       .filter((each) => each.strength >= LEAST_STRENGTH && !isSpoken(each))
@@ -91,15 +90,19 @@ export interface Linked extends Candidate {
 /** The memories that share a name with a seed, or with the strongest of those. Only eligible ones count. */
 export async function findLinked(
   tx: SqlTx,
+  caller: Caller,
   seeds: readonly { id: string; strength: number }[],
   eligible: Sql,
-  sight: Sight,
   hops: number = MOST_HOPS,
 ): Promise<Linked[]> {
   const ids = seeds.map(({ id }) => id);
-  // Most mentions of a common name may be in memories that the caller can't read.
-  const few = (await countEligible(tx, eligible)) !== MANY;
-  const likely = few ? isAmong(sql`e.memory_id`, sql`TABLE eligible`) : sql`TRUE`;
+  const sight = sightOf(caller);
+  // Most mentions of a common name may be in memories that the caller can't read. They are looked
+  // up one by one until gathering all that it can would have been quicker.
+  const count = await countEligible(tx, caller, eligible);
+  const likely = Number.isFinite(count)
+    ? sql`step <= ${Math.floor(count / (2 * FAN_OUT.names))}::int OR ${isAmong(sql`memory_id`, sql`TABLE eligible`)}`
+    : sql`TRUE`;
   const focus = sql`least(1, ${NOTE_LENGTH}::float8 / greatest(m.term_count, 1))`;
 
   const namesIn = (from: Sql): Sql => sql`
@@ -112,8 +115,11 @@ export async function findLinked(
     SELECT id, max(name.strength * focus / sqrt(holders - 1)) AS strength
     FROM ${names} name, LATERAL (
       SELECT *, count(*) OVER () AS holders FROM (
-        SELECT m.id, ${focus} AS focus FROM mentions e ${joinEligible(sql`e.memory_id`, eligible)}
-        WHERE e.entity_id = name.entity_id AND ${likely} AND ${shownInGraph(sight, "e")}
+        SELECT m.id, ${focus} AS focus FROM (
+          SELECT memory_id, row_number() OVER () AS step FROM mentions e
+          WHERE entity_id = name.entity_id AND ${shownInGraph(sight, "e")}
+        ) e ${joinEligible(sql`e.memory_id`, eligible)}
+        WHERE ${likely}
         LIMIT ${raw(`${MOST_HOLDERS + 1}`)}) some_of_them) holding
     WHERE holders BETWEEN 2 AND ${MOST_HOLDERS} AND id <> ALL (${ids}::uuid[])
     GROUP BY id`;

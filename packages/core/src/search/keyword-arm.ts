@@ -1,7 +1,8 @@
 import { raw, sql, type Sql, type SqlTx } from "@memhub/db";
 import type { Keywords } from "@memhub/text";
 import { sumBy, uniqBy } from "es-toolkit";
-import { shownPostings, type Sight } from "../store/sight.js";
+import type { Caller } from "../kernel/actors.js";
+import { shownPostings, sightOf, type Sight } from "../store/sight.js";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
 import { countEligible, idsOf, isAmong, VERY_FEW } from "./breadth.js";
 import { weighTerms, type Corpus, type WeighedTerm } from "./corpus.js";
@@ -31,13 +32,13 @@ type SeenCorpus = Corpus & { sight: Sight; bitOf: (term: WeighedTerm) => number 
 /** BM25. Its term statistics span the tenant, whoever asks; the matches are the caller's own. */
 export async function matchKeywords(
   tx: SqlTx,
-  tenantId: string,
+  caller: Caller,
   question: string,
   eligible: Sql,
-  sight: Sight,
   mostPostings: number = LEADING.postings,
 ): Promise<KeywordMatch[]> {
-  const { terms, corpus: sized } = await weighTerms(tx, tenantId, question, sight);
+  const sight = sightOf(caller);
+  const { terms, corpus: sized } = await weighTerms(tx, caller.tenant.id, question, sight);
   const held = terms.filter(({ holders }) => holders > 0);
   if (held.length === 0) return [];
   const marked = held.slice(0, BITS);
@@ -61,7 +62,7 @@ export async function matchKeywords(
     ({ holders }, place) => (postings += holders) <= mostPostings || place < LEADING.terms,
   );
   // Most postings may be of memories that the caller can't read, and aren't worth adding up.
-  const readable = await countEligible(tx, eligible);
+  const readable = await countEligible(tx, caller, eligible);
   if (postings > readable) {
     return best(scores(weighed(held, corpus, onlyOf(idsOf(eligible), readable))));
   }

@@ -89,11 +89,9 @@ function planOf(arm: (tx: Tx) => Promise<unknown>) {
 test("under row-level security, both arms use their indexes", async () => {
   const question = (await embedQuestion(hub, "near @0"))!;
   expect(
-    await planOf((tx) => matchMeaning(tx, [{ ...question, among: "all" }], readableBy(many))),
+    await planOf((tx) => matchMeaning(tx, many, [{ ...question, among: "all" }], readableBy(many))),
   ).toMatch(/"Index Name":"passages_[0-9a-f]{16}"/);
-  const plan = await planOf((tx) =>
-    matchKeywords(tx, many.tenant.id, "x7", readableBy(many), "plain"),
-  );
+  const plan = await planOf((tx) => matchKeywords(tx, many, "x7", readableBy(many)));
   expect(plan).toMatch(/"Index Cond":"[^"]*term = /);
   expect(plan).not.toMatch(/"Seq Scan"[^}]*"Relation Name":"postings"/);
 });
@@ -116,7 +114,7 @@ test("a large tenant among many small ones still gets the vector index", async (
   onTestFinished(() => takeTenantsToBe(0));
   const question = (await embedQuestion(hub, "near @0"))!;
   expect(
-    await planOf((tx) => matchMeaning(tx, [{ ...question, among: "all" }], readableBy(many))),
+    await planOf((tx) => matchMeaning(tx, many, [{ ...question, among: "all" }], readableBy(many))),
   ).toMatch(/"Index Name":"passages_[0-9a-f]{16}"/);
 });
 
@@ -132,17 +130,15 @@ test.each([
   ].map(({ memory }) => memory.id);
   await write(others, `The ${name} service depends on hidden-db.`);
   const linked = await hub.db.inTenant(caller().tenant.id, (tx) =>
-    findLinked(tx, [{ id: seed!, strength: 1 }], readableBy(caller()), "plain"),
+    findLinked(tx, caller(), [{ id: seed!, strength: 1 }], readableBy(caller())),
   );
   expect(linked.map(({ id, hops }) => [id, hops])).toEqual(own.map((id, at) => [id, at + 1]));
 });
 
 test("an unknown word is mended through the index too", async () => {
   const question = "reimbursment";
-  const plan = await planOf((tx) =>
-    matchKeywords(tx, many.tenant.id, question, readableBy(many), "plain"),
-  );
-  expect(plan).toMatch(/"Index Cond":"[^"]*term >= /);
+  const plan = await planOf((tx) => matchKeywords(tx, many, question, readableBy(many)));
+  expect(plan).toMatch(/"Index Cond":"[^"]*term = ANY /);
   expect(plan).not.toMatch(/"Seq Scan"[^}]*"Relation Name":"postings"/);
 });
 
@@ -166,14 +162,7 @@ test.each([
   const search = (mostPostings: number) =>
     hub.db.inTenant(who().tenant.id, async (tx) => {
       const question = "kiwi lime mango x7";
-      const matches = await matchKeywords(
-        tx,
-        who().tenant.id,
-        question,
-        readableBy(who()),
-        "plain",
-        mostPostings,
-      );
+      const matches = await matchKeywords(tx, who(), question, readableBy(who()), mostPostings);
       return matches.map(({ id, bm25, coverage }) => [id, bm25.toFixed(6), coverage.toFixed(6)]);
     });
   const full = await search(Infinity);
@@ -187,7 +176,37 @@ test("one end user's memories are found by index, although most memories are nob
     (tx) => tx.$executeRaw`UPDATE memories SET end_user = content WHERE author_id = ${others.id}`,
   );
   await hub.db.define("ANALYZE memories");
-  const eligible = readableBy(serving(others, "7"));
-  const plan = await planOf((tx) => matchKeywords(tx, many.tenant.id, "kiwi", eligible, "plain"));
+  const caller = serving(others, "7");
+  const plan = await planOf((tx) => matchKeywords(tx, caller, "kiwi", readableBy(caller)));
   expect(plan).toMatch(/"Index Name":"memories_serving"/);
+});
+
+test("beside many shared memories, an end user's own are compared one by one, and the shared are counted once", async () => {
+  const question = (await embedQuestion(hub, "near @28"))!;
+  const own = await core.remember(hub, many, { content: "seat @27", endUser: "ann" });
+  await core.remember(hub, many, { content: "seat @27", endUser: "bob" });
+  const search = (endUser: string) =>
+    hub.db.inTenant(many.tenant.id, async (tx) => {
+      const statements: string[] = [];
+      const $queryRaw = (text: string[] | Sql, ...values: unknown[]) => {
+        const query = Array.isArray(text) ? sql(text, ...values) : text;
+        statements.push(query.text);
+        return tx.$queryRaw(query);
+      };
+      const caller = serving(many, endUser);
+      const probes = [{ ...question, among: "all" as const }];
+      const spied = { ...tx, $queryRaw } as unknown as Tx;
+      return { matches: await matchMeaning(spied, caller, probes, readableBy(caller)), statements };
+    });
+
+  await search("bob");
+  const { matches, statements } = await search("ann");
+  expect(statements).toEqual([
+    expect.stringMatching(/count\(\*\).*m\.end_user = /s),
+    expect.stringMatching(/m\.end_user IS NULL.*ORDER BY p\.embedding/s),
+    expect.stringMatching(/m\.end_user = .*ORDER BY similarity/s),
+  ]);
+  expect(matches[0]?.id).toBe(own.memory.id);
+  expect(matches.filter((match) => match.own)).toHaveLength(1);
+  expect(matches).toHaveLength(50);
 });

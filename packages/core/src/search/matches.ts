@@ -35,7 +35,7 @@ export async function findLeads(
   const byWords =
     (words: string) =>
     (eligible: Sql): Promise<KeywordMatch[]> =>
-      matchKeywords(tx, tenant.id, words, allOf([eligible, indexed]), sight);
+      matchKeywords(tx, asker, words, allOf([eligible, indexed]));
   const [timely, keywords, earlierTexts] = await Promise.all([
     byTime ? run((eligible) => matchTime(tx, asker, time, { now, asOf }, eligible)) : [],
     run(byWords(time.words)),
@@ -81,6 +81,7 @@ export async function findMatches(
   const byMeaning = (eligible: Sql): Promise<VectorMatch[]> =>
     matchMeaning(
       tx,
+      asker,
       question.probes,
       allOf([eligible, indexed, comparable(sight)]),
       ARM_DEPTH,

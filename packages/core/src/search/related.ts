@@ -93,8 +93,8 @@ export async function findRelated(
   );
   const matches: { id: string; similarity?: number }[] =
     probes.length > 0
-      ? await matchMeaning(tx, probes, eligible, UPDATE_CANDIDATES + 1)
-      : await matchKeywords(tx, writer.tenant.id, subject.content, eligible, sightOf(writer));
+      ? await matchMeaning(tx, writer, probes, eligible, UPDATE_CANDIDATES + 1)
+      : await matchKeywords(tx, writer, subject.content, eligible);
   const nearest = matches.filter(({ id }) => id !== subject.id).slice(0, UPDATE_CANDIDATES);
   if (nearest.length === 0) return [];
 

@@ -1,11 +1,15 @@
 import { allOf, literal, raw, sql, type Sql, type SqlTx } from "@memhub/db";
+import type { Caller } from "../kernel/actors.js";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
-import { countEligible, MANY } from "./breadth.js";
+import { partsOf, type Part } from "./breadth.js";
 import { onCommonScale } from "./calibration.js";
 import type { Probe } from "./embeddings.js";
 
 /** A walk of the index costs more the further it goes, and past this it found no more answers. */
 export const INDEX_DEPTH: number = ARM_DEPTH / 2;
+
+/** In passages, as by default. A walk also ends where comparing all that is eligible would have been done. */
+const LONGEST_WALK = 20_000;
 
 export interface VectorMatch extends Candidate {
   /** The cosine between the question and the memory's closest passage, on the common scale. */
@@ -25,6 +29,7 @@ const AMONG: Record<Probe["among"], Sql[]> = {
 /** The closest memories by any of the probes, best first. */
 export async function matchMeaning(
   tx: SqlTx,
+  caller: Caller,
   probes: readonly Probe[],
   eligible: Sql,
   depth: number = ARM_DEPTH,
@@ -32,11 +37,12 @@ export async function matchMeaning(
 ): Promise<VectorMatch[]> {
   const matches: VectorMatch[] = [];
   for (const probe of probes) {
-    const among = allOf([eligible, ...AMONG[probe.among]]);
-    for (const match of await closestTo(tx, probe, among, depth, indexDepth)) {
-      match.similarity = onCommonScale(probe.space, match.similarity);
-      match.openingSimilarity = onCommonScale(probe.space, match.openingSimilarity);
-      matches.push(match);
+    for (const part of await partsOf(tx, caller, allOf([eligible, ...AMONG[probe.among]]), depth)) {
+      for (const match of await closestTo(tx, probe, part, depth, indexDepth)) {
+        match.similarity = onCommonScale(probe.space, match.similarity);
+        match.openingSimilarity = onCommonScale(probe.space, match.openingSimilarity);
+        matches.push(match);
+      }
     }
   }
   const most = matches.some(({ indexed }) => indexed) ? indexDepth : depth;
@@ -46,21 +52,20 @@ export async function matchMeaning(
 async function closestTo(
   tx: SqlTx,
   question: Probe,
-  eligible: Sql,
+  { eligible, count, walk }: Part,
   depth: number,
   indexDepth: number,
 ): Promise<VectorMatch[]> {
-  const indexed = (await countEligible(tx, eligible, depth)) === MANY;
-
   // The cast and the literal must read as in the partial index, or PostgreSQL won't use it.
   const type = raw(`vector(${question.dimensions})`);
   const distance = sql`p.embedding::${type} <#> ${question.vector}::${type}`;
   const inSpace = sql`p.space = ${literal(question.space)}`;
 
   // The index finds passages, so where long memories take most places it is asked for more.
-  for (let wanted = indexDepth; indexed; wanted *= 4) {
+  for (let wanted = indexDepth; walk; wanted *= 4) {
     const nearest = await inIndexOrder<VectorMatch>(
       tx,
+      Math.min(count, LONGEST_WALK),
       sql`
       SELECT ${CANDIDATE_COLUMNS}, -(${distance}) AS similarity,
              -CASE WHEN p.ordinal = 1 THEN ${distance} ELSE (
@@ -73,7 +78,7 @@ async function closestTo(
     if (nearest.length < wanted) break;
     const memories = bestOfEach(nearest);
     if (memories.length < indexDepth / 2) continue;
-    return memories.slice(0, depth).map((match) => Object.assign(match, { indexed }));
+    return memories.slice(0, depth).map((match) => Object.assign(match, { indexed: true }));
   }
   return tx.$queryRaw`
     SELECT ${CANDIDATE_COLUMNS}, closest.*
@@ -92,8 +97,9 @@ async function closestTo(
  * The planner takes every tenant to be of average size. Among many small ones, it would sort all of
  * a large one's passages rather than walk the index.
  */
-function inIndexOrder<Row>(tx: SqlTx, query: Sql): Promise<Row[]> {
-  tx.$post(sql`SET LOCAL enable_sort = off`);
+function inIndexOrder<Row>(tx: SqlTx, mostSteps: number, query: Sql): Promise<Row[]> {
+  tx.$post(sql`
+    SELECT set_config('enable_sort', 'off', true), set_config('hnsw.max_scan_tuples', ${mostSteps}, true)`);
   const rows = tx.$queryRaw<Row[]>(query);
   tx.$post(sql`SET LOCAL enable_sort = on`);
   return rows;
