@@ -10,7 +10,7 @@ export const CALLER_COLUMNS: Sql = sql`
   a.id, a.kind, a.name, a.trust, a.role, a.fleet_ids AS "fleetIds",
   (a.suspended_at IS NOT NULL OR a.fleet_ids = '{}') IS TRUE AS suspended,
   EXISTS (SELECT FROM quotas) AS "hasQuotas",
-  (SELECT jsonb_build_object('id', id, 'name', name) FROM tenants) AS tenant,
+  (SELECT jsonb_build_object('id', id, 'name', name) FROM tenants WHERE id = a.tenant_id) AS tenant,
   (SELECT jsonb_build_object('id', id, 'name', name) FROM fleets WHERE id = a.fleet_id) AS fleet,
   (SELECT recall_profile FROM actors WHERE id = a.tenant_id) || a.recall_profile AS profile`;
 

@@ -1,3 +1,4 @@
+import { sql, type Sql } from "@memhub/db";
 import type { Hub } from "./hub.js";
 
 type ForTenant = (tenantId: string) => Promise<unknown>;
@@ -7,34 +8,41 @@ export async function allTenantIds(hub: Pick<Hub, "db">): Promise<string[]> {
   return tenants.map((tenant) => tenant.id);
 }
 
-/** One tenant after another, until the hub closes. A failure is thrown once the others have had their turns. */
-export async function forEachTenant(hub: Hub, work: ForTenant): Promise<void> {
+/**
+ * Goes through the tenants in which `having` selects a row, until the hub closes. Most have nothing to
+ * do, and asking is far cheaper than a transaction. A failure is thrown once the others have had their turns.
+ */
+export async function forEachTenant(hub: Hub, having: Sql, work: ForTenant): Promise<void> {
   const failures: unknown[] = [];
   for (const tenantId of await allTenantIds(hub)) {
     if (hub.closing.aborted) break;
-    await work(tenantId).catch((error: unknown) => failures.push(error));
+    try {
+      const rows = await hub.db.readInTenant(tenantId, sql`SELECT 1 WHERE EXISTS (${having})`);
+      if (rows.length > 0) await work(tenantId);
+    } catch (error) {
+      failures.push(error);
+    }
   }
   if (failures.length > 0) throw failures[0];
 }
 
-/** Has a job go through the tenants, on a schedule. */
+export interface Sweep {
+  /** Of its queue. */
+  name: string;
+  /** By default it runs once after each start, to bring the rows of an earlier release up to date. */
+  cron?: string;
+  having: Sql;
+}
+
+/** Has a job do `forEachTenant`, so that the start needn't wait for it. */
 export async function startSweep(
   hub: Hub,
-  name: string,
-  cron: string,
+  { name, cron, having }: Sweep,
   work: ForTenant,
 ): Promise<void> {
-  await sweepIn(hub, name, work);
-  await hub.db.jobs.schedule(name, cron);
-}
-
-/** Has a job bring each tenant's rows of an earlier release up to date, so that the start needn't wait for it. */
-export async function startBacklog(hub: Hub, name: string, catchUp: ForTenant): Promise<void> {
-  await sweepIn(hub, name, catchUp);
-  await hub.db.inDirectory((tx) => hub.db.jobs.add(tx, name, "all", {}));
-}
-
-async function sweepIn(hub: Hub, name: string, work: ForTenant): Promise<void> {
-  await hub.db.jobs.declare(name);
-  await hub.db.jobs.work(name, () => forEachTenant(hub, work));
+  const { jobs } = hub.db;
+  await jobs.declare(name);
+  await jobs.work(name, () => forEachTenant(hub, having, work));
+  if (cron) await jobs.schedule(name, cron);
+  else await hub.db.inDirectory((tx) => jobs.add(tx, name, "all", {}));
 }

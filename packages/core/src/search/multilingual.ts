@@ -53,7 +53,7 @@ export async function countForeignTexts(
 ): Promise<Date | null> {
   const tenantId = by.tenant.id;
   const [tenant] = await tx.$queryRaw<{ since: Date | null }[]>`
-    SELECT multilingual_since AS since FROM tenants`;
+    SELECT multilingual_since AS since FROM tenants WHERE id = ${tenantId}`;
   if (!tenant || tenant.since || count === 0) return tenant?.since ?? null;
 
   const { size } = await corpusOf(tx, tenantId);

@@ -3,7 +3,7 @@ import { sql, type SqlTx } from "@memhub/db";
 import { MENTIONED_WITH } from "@memhub/text";
 import type { Hub, SqlChange } from "../../kernel/hub.js";
 import { findPersonal } from "../../kernel/personal-data.js";
-import { startBacklog } from "../../kernel/sweeps.js";
+import { startSweep } from "../../kernel/sweeps.js";
 import { inRoutineChange, theHubIn } from "../../ledger/change.js";
 import { addToGraph, entityIdOf } from "../../search/graph.js";
 import { draftOf, textsOf } from "../../store/draft.js";
@@ -14,18 +14,19 @@ const RENEW = "renew-graph";
 const STEP = 25;
 /** A job then hands over to a new one, so that one tenant doesn't hold up the others. */
 const TURN_MS = 20_000;
+const UNGRAPHED = sql`SELECT id FROM memories WHERE NOT graphed LIMIT 1`;
 
 /** Reads the names again in the memories that an earlier release stored. */
 export async function startRenewal(hub: Hub): Promise<void> {
   await hub.db.jobs.declare(RENEW);
   await hub.db.jobs.work<{ tenantId: string }>(RENEW, ({ tenantId }) => renewGraph(hub, tenantId));
-  await startBacklog(hub, "graph-backlog", (tenantId) =>
+  await startSweep(hub, { name: "graph-backlog", having: UNGRAPHED }, (tenantId) =>
     hub.db.inTenant(tenantId, (tx) => renewLater(hub, tx, tenantId), "background"),
   );
 }
 
 export async function renewLater(hub: Hub, tx: SqlTx, tenantId: string): Promise<void> {
-  const waiting = await tx.$queryRaw<unknown[]>`SELECT id FROM memories WHERE NOT graphed LIMIT 1`;
+  const waiting = await tx.$queryRaw<unknown[]>(UNGRAPHED);
   if (waiting.length > 0) await hub.db.jobs.add(tx, RENEW, tenantId, { tenantId });
 }
 

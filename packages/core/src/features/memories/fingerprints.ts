@@ -1,4 +1,4 @@
-import { sql, type SqlTx } from "@memhub/db";
+import { sql, type Sql, type SqlTx } from "@memhub/db";
 import { draftOf, endOfFingerprint } from "../../store/draft.js";
 import { LOCKED, selectForUpkeep } from "../../store/rows.js";
 
@@ -7,6 +7,8 @@ const STEP = 1_000;
 /** As in the index `memories_with_short_fingerprints`. */
 const SHORT = sql`strpos(m.fingerprint, '.') = 0
   AND (m.source IS NOT NULL OR m.metadata <> '{}' OR 'tags' = ANY (m.supplied) AND m.tags <> '{}')`;
+
+export const WITH_SHORT_FINGERPRINTS: Sql = sql`SELECT FROM memories m WHERE ${SHORT}`;
 
 /**
  * Release 0.1.0 left tags, metadata and source out of a fingerprint. This adds them, so that a repeat

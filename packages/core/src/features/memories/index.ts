@@ -1,6 +1,6 @@
 import type { Feature } from "../../kernel/hub.js";
 import { forEachTenant } from "../../kernel/sweeps.js";
-import { completeFingerprints } from "./fingerprints.js";
+import { completeFingerprints, WITH_SHORT_FINGERPRINTS } from "./fingerprints.js";
 
 export { findMemories } from "../../store/deliver.js";
 export { fullTitleOf } from "@memhub/text";
@@ -30,7 +30,7 @@ export { updateMemory } from "./update.js";
 export const memoriesFeature: Feature = {
   // Not a job, because a write that came before it would store a repeat.
   start: (hub) =>
-    forEachTenant(hub, (tenantId) =>
+    forEachTenant(hub, WITH_SHORT_FINGERPRINTS, (tenantId) =>
       completeFingerprints((step) => hub.db.inRoutine(tenantId, step, "background")),
     ),
   imported: ({ tx }) => completeFingerprints((step) => step(tx)),

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { sql } from "@memhub/db";
 import type { Change, Hub } from "../../kernel/hub.js";
-import { startBacklog } from "../../kernel/sweeps.js";
+import { startSweep } from "../../kernel/sweeps.js";
 import { inChange, theHubIn } from "../../ledger/change.js";
 import { renewMaskedIndex } from "../../search/indexing.js";
 import { LOCKED, selectForUpkeep } from "../../store/rows.js";
@@ -11,7 +11,8 @@ const STEP = 50;
 
 /** Indexes for viewers the memories that an earlier release stored. */
 export function startMaskedBacklog(hub: Hub): Promise<void> {
-  return startBacklog(hub, MASKED_BACKLOG, (tenantId) =>
+  const having = sql`SELECT FROM memories WHERE pii <> '{}'`;
+  return startSweep(hub, { name: MASKED_BACKLOG, having }, (tenantId) =>
     indexMasked(hub, (step) => inChange(hub, theHubIn(tenantId), step, "background")),
   );
 }

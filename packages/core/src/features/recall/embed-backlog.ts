@@ -101,7 +101,7 @@ async function sweep(hub: Hub): Promise<void> {
     const space = embedder && currentSpace(hub, embedder);
     if (space) await ensureIndex(hub, space);
   }
-  await forEachTenant(hub, async (tenantId) => {
+  await forEachTenant(hub, sql`SELECT FROM memories`, async (tenantId) => {
     const waiting = await nextStep(hub, await targetsOf(hub, tenantId), { tenantId });
     if (waiting.length > 0) await enqueue(hub, { tenantId });
   });

@@ -1,7 +1,7 @@
 import { sql } from "@memhub/db";
 import type { Keywords } from "@memhub/text";
 import type { Change, Hub } from "../../kernel/hub.js";
-import { startBacklog } from "../../kernel/sweeps.js";
+import { startSweep } from "../../kernel/sweeps.js";
 import { EMBED_BACKLOG, renewKeywords } from "../../search/indexing.js";
 import {
   countForeignTexts,
@@ -15,7 +15,8 @@ const STEP = 50;
 
 /** Renews the keywords that an earlier release stored. Until then, a memory is found by the old ones. */
 export function startKeywordBacklog(hub: Hub): Promise<void> {
-  return startBacklog(hub, KEYWORD_BACKLOG, (tenantId) => renewAll(hub, tenantId));
+  const having = sql`SELECT FROM memories WHERE language IS NULL`;
+  return startSweep(hub, { name: KEYWORD_BACKLOG, having }, (tenantId) => renewAll(hub, tenantId));
 }
 
 async function renewAll(hub: Hub, tenantId: string): Promise<void> {

@@ -1,4 +1,4 @@
-import { raw } from "@memhub/db";
+import { raw, sql } from "@memhub/db";
 import type { Hub } from "../../kernel/hub.js";
 import { forEachTenant } from "../../kernel/sweeps.js";
 import { currentSpace } from "../../search/embeddings.js";
@@ -30,7 +30,8 @@ export async function startSkillJobs(hub: Hub): Promise<void> {
 /** Embeds what was written while the embedder was away, and everything after a change of model. */
 async function embedSkillBacklog(hub: Hub): Promise<void> {
   if (!currentSpace(hub)) return;
-  await forEachTenant(hub, async (tenantId) => {
+  const having = sql`SELECT FROM skill_versions UNION ALL SELECT FROM workflows`;
+  await forEachTenant(hub, having, async (tenantId) => {
     await embedTable(hub, tenantId, "skill_versions");
     await embedTable(hub, tenantId, "workflows");
   });

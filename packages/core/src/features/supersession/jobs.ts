@@ -31,7 +31,10 @@ export async function startSupersessionJobs(hub: Hub): Promise<void> {
   for (const name of [COMPARE, EXPIRE_SUCCESSOR]) await jobs.declare(name);
   await jobs.work<{ tenantId: string }>(COMPARE, ({ tenantId }) => compareBacklog(hub, tenantId));
   await jobs.work<Expiry>(EXPIRE_SUCCESSOR, (expiry) => expireSuccessor(hub, expiry));
-  await startSweep(hub, SWEEP, "*/2 * * * *", async (tenantId) => {
+  const having = sql`
+    SELECT FROM memories WHERE NOT compared UNION ALL
+    SELECT FROM likely_updates WHERE likelihood >= ${UPDATE_THRESHOLDS.reviewed} AND dismissed_at IS NULL`;
+  await startSweep(hub, { name: SWEEP, cron: "*/2 * * * *", having }, async (tenantId) => {
     await raiseLikelyConflicts(hub, tenantId);
     await inStep(hub, tenantId, async ({ tx }) => {
       const waiting = await selectForUpkeep(tx, uncompared(hub), sql`LIMIT 1`);

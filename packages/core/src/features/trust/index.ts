@@ -1,6 +1,6 @@
 import { sql } from "@memhub/db";
 import type { Feature, SqlChange } from "../../kernel/hub.js";
-import { startBacklog } from "../../kernel/sweeps.js";
+import { startSweep } from "../../kernel/sweeps.js";
 import { inChange, theHubIn } from "../../ledger/change.js";
 import { withIds } from "../../store/rows.js";
 import { reviewPreferences } from "../../write/preferences.js";
@@ -11,13 +11,14 @@ export { isSharedPreference } from "../../store/trust.js";
 export { warningsOf } from "./vetting.js";
 
 export const PREFERENCE_BACKLOG = "preference-backlog";
+const PREFERENCES = sql`SELECT FROM memories WHERE type = 'PREFERENCE'`;
 
 const reviewAll = (change: SqlChange): Promise<void> => reviewPreferences(change, sql`TRUE`);
 
 export const trustFeature: Feature = {
   // An earlier release stored preferences with no review.
   start: (hub) =>
-    startBacklog(hub, PREFERENCE_BACKLOG, (tenantId) =>
+    startSweep(hub, { name: PREFERENCE_BACKLOG, having: PREFERENCES }, (tenantId) =>
       inChange(hub, theHubIn(tenantId), reviewAll, "background"),
     ),
   imported: reviewAll,

@@ -1,8 +1,9 @@
+import { sql } from "@memhub/db";
 import type { Hub } from "../../../kernel/hub.js";
 import { forEachTenant, startSweep } from "../../../kernel/sweeps.js";
 import { deliverInOrder, takeTurns } from "./deliver.js";
 
-const SWEEP = "webhook-sweep";
+const SWEEP = { name: "webhook-sweep", cron: "* * * * *", having: sql`SELECT FROM webhooks` };
 /** A burst of writes is looked at once. */
 const GATHER_MS = 200;
 
@@ -47,8 +48,8 @@ export async function startWebhooks(hub: Hub): Promise<() => Promise<unknown>> {
     // A key that wasn't set may be this process's alone, so it serves the others' changes too.
     if (here || !hub.config.encryptionKeys) lookAt(tenantId);
   });
-  await startSweep(hub, SWEEP, "* * * * *", dispatch);
-  run(forEachTenant(hub, dispatch));
+  await startSweep(hub, SWEEP, dispatch);
+  run(forEachTenant(hub, SWEEP.having, dispatch));
   // Work that ends may have started more.
   return async () => {
     while (running.size > 0) await Promise.all(running);

@@ -1,4 +1,4 @@
-import type { Tx } from "@memhub/db";
+import { sql, type Tx } from "@memhub/db";
 import type { Caller } from "../../../kernel/actors.js";
 import { HubError, notFound } from "../../../kernel/errors.js";
 import type { Hub } from "../../../kernel/hub.js";
@@ -123,15 +123,11 @@ function opened({ keyring }: Hub, row: { url: string }): Webhook {
 export async function resealWebhooks(hub: Hub): Promise<void> {
   const { keyring } = hub;
   if (!keyring.lasting) return;
-  await forEachTenant(hub, (tenantId) =>
-    hub.db.inRoutine(tenantId, async (tx) => {
-      const webhooks = await tx.$queryRaw<{ id: string; url: string; secret: string }[]>`
-        SELECT id, url, secret FROM webhooks ORDER BY id`;
-      for (const { id, url, secret } of webhooks) {
-        const sealed = resealed(keyring, secret);
-        if (sealed === secret) continue;
-        await tx.$executeRaw`
-          UPDATE webhooks SET url = ${resealed(keyring, url)}, secret = ${sealed} WHERE id = ${id}`;
+  await forEachTenant(hub, sql`SELECT FROM webhooks`, (tenantId) =>
+    hub.db.inTenant(tenantId, async (tx) => {
+      for (const { id, url, secret } of await tx.webhook.findMany({ orderBy: { id: "asc" } })) {
+        const data = { url: resealed(keyring, url), secret: resealed(keyring, secret) };
+        if (data.secret !== secret) await tx.webhook.updateMany({ where: { id }, data });
       }
     }),
   );

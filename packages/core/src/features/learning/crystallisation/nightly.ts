@@ -1,4 +1,4 @@
-import type { Tx } from "@memhub/db";
+import { sql, type Tx } from "@memhub/db";
 import { z } from "zod";
 import type { Caller } from "../../../kernel/actors.js";
 import type { Hub } from "../../../kernel/hub.js";
@@ -25,7 +25,8 @@ export async function startCrystallisation(hub: Hub): Promise<void> {
   await jobs.work<{ tenantId: string }>(CRYSTALLISE, ({ tenantId }) =>
     crystalliseTenant(hub, tenantId),
   );
-  await startSweep(hub, NIGHTLY, "17 3 * * *", (tenantId) => enqueue(hub, tenantId));
+  const nightly = { name: NIGHTLY, cron: "17 3 * * *", having: sql`SELECT FROM memories` };
+  await startSweep(hub, nightly, (tenantId) => enqueue(hub, tenantId));
 }
 
 function enqueue(hub: Hub, tenantId: string): Promise<void> {
