@@ -21,8 +21,8 @@ interface Routine extends RoutineTerms {
   keepsStatements: boolean;
 }
 
-/** A kept plan outlives the size that its tables had, so it scans none, and is made anew at times. */
-const KEEP_PLANS = { plan_cache_mode: "force_generic_plan", enable_seqscan: "off" };
+/** A kept plan outlives the size that its tables had, so it is made anew at times. */
+const KEEP_PLANS = { plan_cache_mode: "force_generic_plan" };
 const USES_OF_A_PLAN = 500;
 
 const INT8_ARRAY: number = 1016;

@@ -42,6 +42,8 @@ export function settingsFor(scope: Scope): Record<string, string> {
     // Prisma takes the session to be in UTC.
     timezone: "UTC",
     jit: "off",
+    // Plans are made for the largest tenant, and the others must not pay for reading its rows.
+    enable_seqscan: "off",
     // This frees the locks of a replica that has vanished.
     idle_in_transaction_session_timeout: "120s",
     // Otherwise a vector index would stop before a filter has let enough rows through.

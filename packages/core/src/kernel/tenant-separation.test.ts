@@ -58,6 +58,17 @@ test("every table has forced row-level security and a primary key that begins wi
   );
 });
 
+test("every tenant's table is planned for its largest tenant", async () => {
+  const planned = await company.hub.db.inDirectory(
+    (tx) => tx.$queryRaw<{ name: string }[]>`
+      SELECT attrelid::regclass::text AS name FROM pg_attribute
+      WHERE attname = 'tenant_id' AND attoptions = '{n_distinct=1}'`,
+  );
+  expect([...planned.map(({ name }) => name), "tenants"].toSorted()).toEqual(
+    tables.map(({ name }) => name).toSorted(),
+  );
+});
+
 test("a raw query with no tenant set sees no row in any table", async () => {
   const { hub, tenant } = company;
   await hub.db.inTenant(tenant.id, async (tx) => {

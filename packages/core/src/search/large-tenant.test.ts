@@ -105,13 +105,13 @@ test("the time arm uses its index", async () => {
   );
 });
 
-test("a large tenant among many small ones still gets the vector index", async () => {
+test("a large tenant that the planner takes to be small still gets the vector index", async () => {
   const takeTenantsToBe = (count: number) =>
     hub.db.define(
       `ALTER TABLE passages ALTER tenant_id SET (n_distinct = ${count}); ANALYZE passages`,
     );
   await takeTenantsToBe(500);
-  onTestFinished(() => takeTenantsToBe(0));
+  onTestFinished(() => takeTenantsToBe(1));
   const question = (await embedQuestion(hub, "near @0"))!;
   expect(
     await planOf((tx) => matchMeaning(tx, many, [{ ...question, among: "all" }], readableBy(many))),

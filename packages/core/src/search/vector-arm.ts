@@ -93,10 +93,7 @@ async function closestTo(
     ORDER BY similarity DESC, m.id DESC LIMIT ${depth}`;
 }
 
-/**
- * The planner takes every tenant to be of average size. Among many small ones, it would sort all of
- * a large one's passages rather than walk the index.
- */
+/** Until its statistics have caught up with a tenant, the planner would sort all its passages instead. */
 function inIndexOrder<Row>(tx: SqlTx, mostSteps: number, query: Sql): Promise<Row[]> {
   tx.$post(sql`
     SELECT set_config('enable_sort', 'off', true), set_config('hnsw.max_scan_tuples', ${mostSteps}, true)`);
