@@ -62,7 +62,7 @@ test("every tenant's table is planned for its largest tenant", async () => {
   const planned = await company.hub.db.inDirectory(
     (tx) => tx.$queryRaw<{ name: string }[]>`
       SELECT attrelid::regclass::text AS name FROM pg_attribute
-      WHERE attname = 'tenant_id' AND attoptions = '{n_distinct=1}'`,
+      WHERE attname = 'tenant_id' AND 'n_distinct=1' = ANY (attoptions)`,
   );
   expect([...planned.map(({ name }) => name), "tenants"].toSorted()).toEqual(
     tables.map(({ name }) => name).toSorted(),

@@ -96,6 +96,22 @@ test("under row-level security, both arms use their indexes", async () => {
   expect(plan).not.toMatch(/"Seq Scan"[^}]*"Relation Name":"postings"/);
 });
 
+test("with the plan that a recall keeps, a walk reads only the passages near the question", async () => {
+  const question = (await embedQuestion(hub, "near @28"))!;
+  const read = await hub.db.inRoutine(many.tenant.id, async (tx) => {
+    const readSoFar = async () => {
+      const [{ count }] = await tx.$queryRaw<[{ count: number }]>`
+        SELECT (idx_tup_fetch + seq_tup_read)::int AS count FROM pg_stat_xact_user_tables WHERE relname = 'passages'`;
+      return count;
+    };
+    const before = await readSoFar();
+    await matchMeaning(tx, many, [{ ...question, among: "all" }], readableBy(many));
+    return (await readSoFar()) - before;
+  });
+  expect(read).toBeGreaterThanOrEqual(50);
+  expect(read).toBeLessThan(1_000);
+});
+
 test("the time arm uses its index", async () => {
   const now = new Date();
   const time = await timeAskedIn("what happened last month", { now });

@@ -1,4 +1,5 @@
 import { allOf, literal, raw, sql, type Sql, type SqlTx } from "@memhub/db";
+import { median } from "es-toolkit";
 import type { Caller } from "../kernel/actors.js";
 import { ARM_DEPTH, CANDIDATE_COLUMNS, joinEligible, type Candidate } from "./arm.js";
 import { partsOf, type Part } from "./breadth.js";
@@ -10,6 +11,9 @@ export const INDEX_DEPTH: number = ARM_DEPTH / 2;
 
 /** In passages, as by default. A walk also ends where comparing all that is eligible would have been done. */
 const LONGEST_WALK = 20_000;
+
+/** The passages of a walk that is stuck are this much closer to each other than to the question. */
+const STUCK = 1 / 3;
 
 export interface VectorMatch extends Candidate {
   /** The cosine between the question and the memory's closest passage, on the common scale. */
@@ -61,21 +65,33 @@ async function closestTo(
   const distance = sql`p.embedding::${type} <#> ${question.vector}::${type}`;
   const inSpace = sql`p.space = ${literal(question.space)}`;
 
+  const columns = sql`
+    ${CANDIDATE_COLUMNS}, -(${distance}) AS similarity,
+    -CASE WHEN p.ordinal = 1 THEN ${distance} ELSE (
+      SELECT ${distance} FROM passages p WHERE p.memory_id = m.id AND p.ordinal = 1 AND p.space = ${question.space}
+    ) END AS "openingSimilarity"`;
+  const ofEligible = joinEligible(sql`p.memory_id`, eligible);
+
   // The index finds passages, so where long memories take most places it is asked for more.
   for (let wanted = indexDepth; walk; wanted *= 4) {
-    const nearest = await inIndexOrder<VectorMatch>(
+    const walked = await inIndexOrder<Step>(
       tx,
       Math.min(count, LONGEST_WALK),
       sql`
-      SELECT ${CANDIDATE_COLUMNS}, -(${distance}) AS similarity,
-             -CASE WHEN p.ordinal = 1 THEN ${distance} ELSE (
-               SELECT ${distance} FROM passages p WHERE p.memory_id = m.id AND p.ordinal = 1 AND p.space = ${question.space}
-             ) END AS "openingSimilarity"
-      FROM passages p ${joinEligible(sql`p.memory_id`, eligible)}
-      WHERE ${inSpace} ORDER BY ${distance} LIMIT ${raw(`${wanted}`)}`,
+      SELECT ${columns}, -(p.embedding <#> lag(p.embedding) OVER ()) AS "toLast"
+      FROM passages p ${ofEligible} WHERE ${inSpace} ORDER BY ${distance} LIMIT ${raw(`${wanted}`)}`,
     );
     // It gives up after a while when few of the rows near the question are eligible.
-    if (nearest.length < wanted) break;
+    if (walked.length < wanted) break;
+    // Adding zero keeps the index out of it.
+    const nearest = isStuck(walked, question.space)
+      ? await tx.$queryRaw<VectorMatch[]>`
+        SELECT ${columns} FROM (
+          SELECT * FROM passages p
+          WHERE ${inSpace} AND ${distance} <= ${-Math.min(...walked.map(({ similarity }) => similarity))}::float8
+          ORDER BY (${distance}) + 0 OFFSET 0
+        ) p ${ofEligible} LIMIT ${raw(`${wanted}`)}`
+      : walked;
     const memories = bestOfEach(nearest);
     if (memories.length < indexDepth / 2) continue;
     return memories.slice(0, depth).map((match) => Object.assign(match, { indexed: true }));
@@ -91,6 +107,19 @@ async function closestTo(
     ) closest
     WHERE ${eligible} AND similarity IS NOT NULL
     ORDER BY similarity DESC, m.id DESC LIMIT ${depth}`;
+}
+
+/** A passage that the index found, and its cosine with the one before. */
+type Step = VectorMatch & { toLast: number | null };
+
+/**
+ * Whether the walk ended among look-alikes, such as the lines of a log, that the question isn't about.
+ * They link only to each other, so the index can't reach a distinct memory beside them, however close.
+ */
+function isStuck(steps: readonly Step[], space: string): boolean {
+  const usual = (cosines: number[]): number => onCommonScale(space, median(cosines));
+  const toEachOther = usual(steps.flatMap(({ toLast }) => toLast ?? []));
+  return toEachOther - usual(steps.map(({ similarity }) => similarity)) > STUCK;
 }
 
 /** Until its statistics have caught up with a tenant, the planner would sort all its passages instead. */
