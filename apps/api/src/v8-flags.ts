@@ -3,9 +3,8 @@ import type { HubConfig } from "@memhub/core";
 
 /** Keeps V8 from spending memory where that buys the hub no speed. */
 export function limitV8Memory({ storage }: HubConfig): void {
-  // On a large machine, it would let garbage grow to three times what is in use. Much less than
-  // this, and a thousand subscribers keep the collector busy.
-  setFlagsFromString("--heap-growing-percent=60");
+  // On a large machine, it would let garbage grow to three times what is in use.
+  setFlagsFromString("--heap-growing-percent=30");
   // Under a burst, it concludes that what a request makes lives long. From then on each request's
   // rows would wait for a full collection.
   setFlagsFromString("--no-allocation-site-pretenuring");
