@@ -88,18 +88,18 @@ test("an event costs as many statements for 200 subscribers as for one", async (
   await eventually(() => expect(tailsOf(hub).has(tenant.id)).toBe(false));
 });
 
-/** The raw statements of each of the tenant's transactions, until the test ends. */
+/** The raw statements of each of the tenant's routine transactions, until the test ends. */
 function countStatements(hub: core.Hub, tenantId: string) {
   const tally: string[][] = [];
-  const inTenant = hub.db.inTenant.bind(hub.db);
-  const spy = vi.spyOn(hub.db, "inTenant").mockImplementation((id, work, lane) => {
+  const inRoutine = hub.db.inRoutine.bind(hub.db);
+  const spy = vi.spyOn(hub.db, "inRoutine").mockImplementation((id, work, lane) => {
     const sent: string[] = [];
     if (id === tenantId) tally.push(sent);
     const get = (tx: any, name: string | symbol) =>
       name === "$queryRaw" || name === "$executeRaw"
         ? (...args: unknown[]) => (sent.push(String(args[0])), tx[name](...args))
         : tx[name];
-    return inTenant(id, (tx) => work(new Proxy(tx, { get })), lane);
+    return inRoutine(id, (tx) => work(new Proxy(tx, { get })), lane);
   });
   onTestFinished(() => spy.mockRestore());
   return tally;
